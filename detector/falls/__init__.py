@@ -1,0 +1,1 @@
+"""Falls, decided from how the joints move, in body lengths and seconds."""

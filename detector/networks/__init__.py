@@ -1,0 +1,1 @@
+"""The two networks, as PyTorch modules. Importing one imports torch."""

@@ -1,0 +1,45 @@
+"""The trained networks as every runtime runs them: bytes in (batch, height, width, RGB), one tensor out."""
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from detector.networks.openpose import LightOpenPose
+from detector.networks.yolo_bot import yolo_bot
+from detector.weights import Weights
+
+
+def normalised(pictures: Tensor, network: nn.Module) -> Tensor:
+    return pictures.permute(0, 3, 1, 2).to(next(network.parameters()).dtype) / 255
+
+
+class DetectorInference(nn.Module):
+    """Per anchor: its distance to the four sides of its box, in strides, then a logit per class.
+
+    Pixel positions are left to the caller, since 16-bit floats would round them by whole pixels.
+    """
+
+    def __init__(self, weights: Weights) -> None:
+        super().__init__()
+        self.network = yolo_bot()
+        self.network.load_state_dict(load_file(weights.path))
+        self.network.fuse(verbose=False)
+        self.eval()
+        self.network.model[-1].training = True  # only stops the head from decoding boxes
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        raw = self.network.predict(normalised(pictures, self.network))
+        return torch.cat([self.network.model[-1].dfl(raw["boxes"]), raw["scores"]], 1)
+
+
+class PoseInference(nn.Module):
+    """The last stage's confidence maps and affinity fields."""
+
+    def __init__(self, weights: Weights) -> None:
+        super().__init__()
+        self.network = LightOpenPose()
+        self.network.load_state_dict(load_file(weights.path))
+        self.eval()
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        return self.network(normalised(pictures, self.network))[1]

@@ -1,0 +1,55 @@
+"""The joints of given people: a crop around each, and the skeleton in it that is theirs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from detector import crops
+from detector.geometry import contains, grown, iou, longer_side
+from detector.pose import decoder, skeleton
+from detector.runtimes import Network
+from detector.types import Floats, Joints, Picture
+from detector.vocabulary import Joint
+
+CONTEXT = 1.25  # the crop's side over the person's, as in training
+
+
+@dataclass(frozen=True)
+class Subject:
+    picture: Picture
+    xyxy: Floats
+    lean: float = 0  # the network reads upright people best, so their crop is turned by this
+
+
+def own_joints(candidates: list[Joints], xyxy: Floats) -> Joints:
+    """The skeleton that best fills the box, completed by loose limbs that lie inside it."""
+    margin = 0.06 * longer_side(xyxy)
+    reach = grown(xyxy, 2 * margin)
+
+    def fit(joints: Joints) -> float:
+        overlap = iou(grown(skeleton.outline(joints), margin)[None], xyxy[None]).item()
+        return overlap * joints[contains(reach, joints[:, :2]), 2].sum()
+
+    ranked = sorted((joints for joints in candidates if fit(joints) > 0), key=fit, reverse=True)
+    if not ranked:
+        return skeleton.no_joints()
+    own = ranked[0].copy()
+    for part in ranked[1:]:
+        has = part[:, 2] > 0
+        loose = not has[Joint.NECK] or not own[Joint.NECK, 2]
+        if loose and not own[has, 2].any() and contains(reach, part[has, :2]).all():
+            own[has] = part[has]
+    return own
+
+
+def estimate(network: Network, subjects: Sequence[Subject]) -> list[Joints]:
+    inputs = [crops.around(s.picture, s.xyxy, network.size, CONTEXT, s.lean) for s in subjects]
+    outputs = network([crop.picture for crop in inputs])
+    estimates = []
+    for subject, crop, maps in zip(subjects, inputs, outputs, strict=True):
+        candidates = [
+            np.c_[crop.source_points(joints[:, :2]), joints[:, 2]] for joints in decoder.decode(maps)
+        ]
+        estimates.append(own_joints(candidates, subject.xyxy))
+    return estimates

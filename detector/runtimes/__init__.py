@@ -1,0 +1,34 @@
+"""Runs the networks on a device. Each runtime is imported only when it is chosen."""
+
+import ctypes
+
+from detector.runtimes.base import DeviceUnavailable, Network, Runtime
+from detector.vocabulary import Device
+from detector.weights import SHIPPED, Models
+
+__all__ = ["DeviceUnavailable", "Network", "Runtime", "open_runtime"]
+
+
+def cuda_is_usable() -> bool:
+    try:
+        ctypes.CDLL("libcuda.so.1")  # spares machines with no driver the import of torch
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def open_runtime(device: Device = Device.AUTO, models: Models = SHIPPED) -> Runtime:
+    if device != Device.CPU and cuda_is_usable():
+        from detector.runtimes.pytorch import pytorch_runtime
+
+        return pytorch_runtime(models, "cuda")
+    if device == Device.CUDA:
+        raise DeviceUnavailable(
+            "CUDA was asked for, but no usable NVIDIA GPU was found. "
+            "Check the driver with nvidia-smi, or set the device to cpu."
+        )
+    from detector.runtimes.openvino import openvino_runtime
+
+    return openvino_runtime(models)

@@ -1,0 +1,32 @@
+"""PyTorch: half precision on CUDA. On the CPU it is the full-precision reference."""
+
+import torch
+from torch import nn
+
+from detector.networks.inference import DetectorInference, PoseInference
+from detector.runtimes.base import Network, Runtime
+from detector.types import Floats, Picture
+from detector.weights import Models
+
+BATCH_LIMIT = 64
+
+
+def pytorch_runtime(models: Models, device: str, half: bool | None = None) -> Runtime:
+    on_gpu = device == "cuda"
+    half = on_gpu if half is None else half
+
+    def load(module: nn.Module, size: int) -> Network:
+        module.to(device, torch.float16 if half else torch.float32)
+
+        @torch.inference_mode()
+        def forward(pictures: Picture) -> Floats:
+            return module(torch.from_numpy(pictures).to(device)).float().cpu().numpy()
+
+        return Network(forward, size, BATCH_LIMIT)
+
+    hardware = torch.cuda.get_device_name() if on_gpu else "CPU"
+    return Runtime(
+        f"{hardware} (PyTorch, {'f16' if half else 'f32'})",
+        load(DetectorInference(models.detector), models.detector.size),
+        load(PoseInference(models.pose), models.pose.size),
+    )

@@ -1,0 +1,1 @@
+"""Reading and writing pictures: images, video files and live streams."""

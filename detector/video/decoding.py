@@ -1,0 +1,70 @@
+"""What files and live streams share: the video stream, its clock, and its pictures."""
+
+from math import inf
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition
+
+from detector.types import Picture
+from detector.video.errors import Unreadable
+
+# FFmpeg would also play text files as pictures, and follow playlists to other files.
+FILE_FORMATS = (
+    "mov,matroska,avi,mpegts,mpeg,mpegvideo,m4v,flv,asf,ogg,mxf,dv,rm,nut,ivf,obu,"
+    "h264,hevc,mjpeg,jpeg_pipe,gif,dhav,yuv4mpegpipe"
+)
+ASSUMED_RATE = 25
+
+
+def open_file(path: str) -> InputContainer:
+    return av.open(f"file:{path}", "r", container_options={"format_whitelist": FILE_FORMATS})
+
+
+def video_stream(container: InputContainer) -> av.VideoStream:
+    for stream in container.streams.video:
+        if not stream.disposition & Disposition.attached_pic:
+            if stream.cctx is None:
+                raise Unreadable("its video codec is not supported")
+            return stream
+    raise Unreadable("it holds no video")
+
+
+def frame_rate(stream: av.VideoStream) -> float:
+    return float(stream.average_rate or stream.guessed_rate or ASSUMED_RATE)
+
+
+def to_picture(frame: av.VideoFrame) -> Picture:
+    rgb = frame.to_ndarray(format="rgb24", threads=1)
+    return np.ascontiguousarray(np.rot90(rgb, round(frame.rotation / 90)), np.uint8)
+
+
+class MediaClock:
+    """Seconds since the first frame, always rising, whatever the timestamps do."""
+
+    def __init__(self, rate: float, longest_gap_s: float = inf) -> None:
+        self.interval_s, self.longest_gap_s = 1 / rate, longest_gap_s
+        self.stamp_s: float | None = None
+        self.time_s = -self.interval_s
+
+    def advance(self, stamp_s: float | None) -> float:
+        gap_s = 0 if stamp_s is None or self.stamp_s is None else stamp_s - self.stamp_s
+        self.time_s += gap_s if 0 < gap_s <= self.longest_gap_s else self.interval_s
+        self.stamp_s = stamp_s
+        return self.time_s
+
+
+class Sampler:
+    """Picks frames at a steady rate from any faster stream."""
+
+    def __init__(self, rate: float) -> None:
+        self.interval_s, self.due_s = 1 / rate, -inf
+
+    def wants(self, time_s: float) -> bool:
+        # The allowance keeps jitter from costing frames of a stream that has just this rate.
+        if time_s < self.due_s - self.interval_s / 4:
+            return False
+        on_time = time_s - self.due_s < self.interval_s
+        self.due_s = (self.due_s if on_time else time_s) + self.interval_s
+        return True

@@ -1,0 +1,66 @@
+"""Video files, frame by frame in media time."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import av
+from av.container import InputContainer
+
+from detector.video.decoding import MediaClock, frame_rate, open_file, video_stream
+from detector.video.errors import Unreadable
+
+
+def stated_seconds(container: InputContainer, stream: av.VideoStream) -> float | None:
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return container.duration / av.time_base if container.duration else None
+
+
+class VideoFile:
+    def __init__(self, path: Path) -> None:
+        try:
+            self.container = open_file(str(path))
+        except av.FFmpegError:
+            raise Unreadable("not an image or video, or too damaged to open") from None
+        self.stream = video_stream(self.container)
+        self.rate = frame_rate(self.stream)
+        self.stated_seconds = stated_seconds(self.container, self.stream)
+        self.seconds = 0.0  # decoded so far
+        self.damaged_at_s: list[float] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.container.close()
+
+    def frames(self) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Every frame that can be decoded, with its time."""
+        clock = MediaClock(self.rate)
+        for frame in self.decoded():
+            time_s = clock.advance(frame.time)
+            self.seconds = time_s + clock.interval_s
+            if frame.is_corrupt:
+                self.damaged_at_s.append(time_s)
+            yield time_s, frame
+        if not self.seconds:
+            raise Unreadable("none of its frames can be decoded")
+
+    def decoded(self) -> Iterator[av.VideoFrame]:
+        try:
+            for packet in self.container.demux(self.stream):
+                try:
+                    yield from self.stream.decode(packet)
+                except av.FFmpegError:
+                    self.damaged_at_s.append(self.seconds)
+        except av.FFmpegError:
+            self.damaged_at_s.append(self.seconds)
+
+    def warning(self) -> str | None:
+        """What was wrong with the file, once it has been read."""
+        if (stated := self.stated_seconds) and self.seconds < 0.95 * stated - 0.5:
+            return f"the pictures stop at {self.seconds:.1f} s of {stated:.1f} s"
+        if self.damaged_at_s:
+            return f"damaged frames, the first at {self.damaged_at_s[0]:.1f} s"
+        return None

@@ -1,0 +1,88 @@
+"""Reads one camera for as long as it is wanted, reconnecting by itself. A file plays in a loop."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import av
+from av.container import InputContainer
+
+from detector.types import Frame
+from detector.video import streams
+from detector.video.decoding import MediaClock, Sampler, frame_rate, to_picture, video_stream
+from detector.video.errors import Unreadable
+from detector.video.timing import Arrival, Backlog, Pacer
+
+FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
+PASSWORD_RETRY_S = 30 * 60  # cameras lock an account after a few wrong tries
+LONGEST_GAP_S = 5.0
+
+
+class LiveReader:
+    def __init__(
+        self,
+        address: str,
+        rate: float,
+        on_frame: Callable[[Frame], None],
+        on_problem: Callable[[str], None],
+    ) -> None:
+        """Frames come at up to `rate` a second, timed by `time.monotonic` when they arrived."""
+        self.address, self.on_frame, self.on_problem = address, on_frame, on_problem
+        self.sampler = Sampler(rate)
+        self.stopping = threading.Event()
+        self.delivered = False
+
+    def run(self) -> None:
+        retry_s = FIRST_RETRY_S
+        while not self.stopping.is_set():
+            self.delivered, began_s = False, time.monotonic()
+            problem = self.connect()
+            self.on_problem(problem)
+            retry_s = FIRST_RETRY_S if self.delivered else min(2 * retry_s, LAST_RETRY_S)
+            wait_s = PASSWORD_RETRY_S if problem == streams.WRONG_PASSWORD else retry_s
+            self.stopping.wait(began_s + wait_s - time.monotonic())
+
+    def stop(self) -> None:
+        self.stopping.set()
+
+    def connect(self) -> str:
+        """Plays the stream until it ends, and returns why it did."""
+        try:
+            with streams.open_stream(self.address) as container:
+                self.play(container)
+        except av.FFmpegError as error:
+            return streams.describe(error)
+        except Unreadable as error:
+            return f"The stream is unusable: {error}"
+        return "The stream ended" if self.delivered else "The stream gives no pictures"
+
+    def play(self, container: InputContainer) -> None:
+        """Reading never waits for decoding, so packets cannot pile up unseen in the network."""
+        stream, backlog = video_stream(container), Backlog()
+        stream.cctx.thread_count = 1
+        clock = MediaClock(frame_rate(stream), LONGEST_GAP_S)
+        pacer = Pacer(time.monotonic()) if streams.arrives_in_bulk(container) else None
+        with ThreadPoolExecutor(1) as pool:
+            decoding = pool.submit(self.decode, stream, backlog)
+            try:
+                for packet in container.demux(stream):
+                    time_s = now_s = time.monotonic()
+                    if pacer:
+                        stamp_s = None if packet.dts is None else float(packet.dts * packet.time_base)
+                        time_s = pacer.due_s(clock.advance(stamp_s), now_s)
+                    if self.stopping.wait(time_s - now_s) or decoding.done():
+                        break
+                    backlog.put(Arrival(packet, time_s))
+            finally:
+                backlog.close()
+            decoding.result()
+
+    def decode(self, stream: av.VideoStream, backlog: Backlog) -> None:
+        while arrival := backlog.take():
+            with suppress(av.InvalidDataError):  # a damaged packet; the next keyframe mends it
+                for frame in stream.decode(arrival.packet):
+                    if self.sampler.wants(arrival.time_s):
+                        self.on_frame(Frame(to_picture(frame), arrival.time_s))
+                        self.delivered = True

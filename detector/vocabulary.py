@@ -1,0 +1,82 @@
+"""The names that the networks, the pipeline and the dashboard share."""
+
+from enum import IntEnum, StrEnum
+
+
+class Device(StrEnum):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
+class Kind(StrEnum):
+    NO_HELMET = "no_helmet"
+    NO_GLOVES = "no_gloves"
+    NO_BELT = "no_belt"
+    NO_WORK_CLOTHES = "no_work_clothes"
+    FALL = "fall"
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ").capitalize()
+
+
+class Item(StrEnum):
+    HELMET = "helmet"
+    GLOVES = "gloves"
+    BELT = "belt"
+    WORK_CLOTHES = "work_clothes"
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ").capitalize()
+
+    @property
+    def violation(self) -> Kind:
+        return Kind(f"no_{self}")
+
+
+class Verdict(StrEnum):
+    WORN = "worn"
+    MISSING = "missing"
+    UNKNOWN = "unknown"
+
+
+class Joint(IntEnum):
+    """In the order of the pose network's confidence maps."""
+
+    HEAD = 0
+    NECK = 1
+    L_SHOULDER = 2
+    R_SHOULDER = 3
+    L_ELBOW = 4
+    R_ELBOW = 5
+    L_WRIST = 6
+    R_WRIST = 7
+    L_HIP = 8
+    R_HIP = 9
+    L_KNEE = 10
+    R_KNEE = 11
+    L_ANKLE = 12
+    R_ANKLE = 13
+
+
+# A tree from the neck outwards, in the order of the pose network's affinity fields.
+LIMBS = (
+    (Joint.NECK, Joint.HEAD),
+    (Joint.NECK, Joint.L_SHOULDER),
+    (Joint.NECK, Joint.R_SHOULDER),
+    (Joint.L_SHOULDER, Joint.L_ELBOW),
+    (Joint.R_SHOULDER, Joint.R_ELBOW),
+    (Joint.L_ELBOW, Joint.L_WRIST),
+    (Joint.R_ELBOW, Joint.R_WRIST),
+    (Joint.NECK, Joint.L_HIP),
+    (Joint.NECK, Joint.R_HIP),
+    (Joint.L_HIP, Joint.L_KNEE),
+    (Joint.R_HIP, Joint.R_KNEE),
+    (Joint.L_KNEE, Joint.L_ANKLE),
+    (Joint.R_KNEE, Joint.R_ANKLE),
+)
+
+# In the order of the detector's scores.
+CLASSES = ("person", *(str(name) for item in Item for name in (item, item.violation)))
