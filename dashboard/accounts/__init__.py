@@ -1,0 +1,1 @@
+"""Users, logging in, and the link that creates the first admin."""

@@ -1,0 +1,1 @@
+"""Cameras, and the leases by which workers hold them."""

@@ -1,0 +1,1 @@
+"""Incidents: storing them, handling them, and looking them up."""

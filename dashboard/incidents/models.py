@@ -1,0 +1,76 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from dashboard.accounts.models import ScopedQuerySet
+from dashboard.cameras.models import NAME_LENGTH, Camera
+from detector.vocabulary import Kind
+
+KIND_CHOICES = [(kind.value, kind.label) for kind in Kind]
+
+
+class Origin(models.TextChoices):
+    LIVE = "live"
+    DEMO = "demo"
+
+
+class Status(models.TextChoices):
+    NEW = "new"
+    ACKNOWLEDGED = "acknowledged"
+    RESOLVED = "resolved"
+
+
+class IncidentQuerySet(ScopedQuerySet["Incident"]):
+    def unresolved(self) -> Self:
+        return self.filter(status__in=[Status.NEW, Status.ACKNOWLEDGED])
+
+
+class Incident(models.Model):
+    # Set by the worker. The id is that of its finding.
+    id = models.UUIDField(primary_key=True)
+    kind = models.CharField(max_length=20, choices=KIND_CHOICES)
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.LIVE)
+    camera = models.ForeignKey(Camera, models.SET_NULL, null=True)
+    camera_name = models.CharField(max_length=NAME_LENGTH)  # outlives the camera
+    started_at = models.DateTimeField()
+    raised_at = models.DateTimeField()
+    last_seen_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    snapshot = models.FileField(blank=True)
+
+    # Set by people, whose names outlive their accounts.
+    status = models.CharField(max_length=12, choices=Status, default=Status.NEW)
+    acknowledged_at = models.DateTimeField(null=True)
+    acknowledged_by = models.CharField(max_length=150, blank=True)
+    resolved_at = models.DateTimeField(null=True)
+    resolved_by = models.CharField(max_length=150, blank=True)
+
+    objects = IncidentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-raised_at", "-id"]
+        indexes = [
+            models.Index(fields=["-raised_at", "-id"], name="incident_newest"),
+            models.Index(fields=["status", "kind", "-raised_at"], name="incident_by_status"),
+            models.Index(
+                fields=["last_seen_at"], name="incident_ongoing", condition=Q(ended_at=None)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} at {self.camera_name}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("incident", args=[self.pk])
+
+    @property
+    def duration(self) -> str:
+        if self.ended_at is None:
+            return "Ongoing"
+        minutes, seconds = divmod(round((self.ended_at - self.started_at).total_seconds()), 60)
+        hours, minutes = divmod(minutes, 60)
+        if hours:
+            return f"{hours} h {minutes} min"
+        return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"

@@ -1,0 +1,43 @@
+"""A finding on its way from a worker to the database. Importable without Django."""
+
+import json
+from base64 import b64decode, b64encode
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Self
+from uuid import UUID
+
+from detector.vocabulary import Kind
+
+
+@dataclass(frozen=True)
+class FindingRecord:
+    """Complete in itself, so that a finding's start and its end may arrive in any order."""
+
+    id: UUID
+    kind: Kind
+    camera_id: int
+    camera_name: str
+    is_demo: bool
+    worker_id: UUID
+    epoch: int
+    started_at: datetime
+    raised_at: datetime
+    ended_at: datetime | None = None
+    snapshot: bytes = field(default=b"", repr=False)
+
+    def to_json(self) -> str:
+        return json.dumps(
+            asdict(self) | {"snapshot": b64encode(self.snapshot).decode()}, default=str
+        )
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        fields = json.loads(text)
+        for name in ("id", "worker_id"):
+            fields[name] = UUID(fields[name])
+        for name in ("started_at", "raised_at", "ended_at"):
+            fields[name] = fields[name] and datetime.fromisoformat(fields[name])
+        return cls(
+            **fields | {"kind": Kind(fields["kind"]), "snapshot": b64decode(fields["snapshot"])}
+        )

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class LiveConfig(AppConfig):
+    name = "dashboard.live"
+
+    def ready(self) -> None:
+        from dashboard.incidents.signals import incident_changed
+        from dashboard.live import push
+
+        incident_changed.connect(push.incident)
