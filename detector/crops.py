@@ -26,7 +26,7 @@ def resized(picture: Picture, width: int, height: int) -> Picture:
     image: np.ndarray = picture
     while image.shape[1] > 2 * width and image.shape[0] > 2 * height:
         image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
-    return cv2.resize(image, (width, height))
+    return np.asarray(cv2.resize(image, (width, height)))
 
 
 def fitted(picture: Picture, longer: int) -> Picture:
@@ -44,7 +44,7 @@ def whole(picture: Picture, size: int) -> Crop:
         small, 0, -height % SIZE_STEP, 0, -width % SIZE_STEP, cv2.BORDER_CONSTANT, value=PADDING
     )
     to_source = np.array([[picture.shape[1] / width, 0, 0], [0, picture.shape[0] / height, 0]])
-    return Crop(padded, to_source)
+    return Crop(np.asarray(padded), to_source)
 
 
 def around(picture: Picture, xyxy: Floats, size: int, context: float, lean: float = 0) -> Crop:
@@ -67,4 +67,4 @@ def around(picture: Picture, xyxy: Floats, size: int, context: float, lean: floa
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=PADDING,
     )
-    return Crop(resized(warped, size, size), to_source)
+    return Crop(resized(np.asarray(warped), size, size), to_source)

@@ -38,7 +38,9 @@ def decode(output: Floats, crop: crops.Crop, min_score: float) -> Detections:
     corners = (anchor[:, :2] - reach[:, :2], anchor[:, :2] + reach[:, 2:])
     first, second = map(crop.source_points, corners)
     xyxy = np.c_[np.minimum(first, second), np.maximum(first, second)]
-    kept = cv2.dnn.NMSBoxesBatched(np.c_[xyxy[:, :2], sizes(xyxy)], scores, classes, 0, SAME_OBJECT_IOU)
+    kept = cv2.dnn.NMSBoxesBatched(
+        np.c_[xyxy[:, :2], sizes(xyxy)], scores, classes, 0, SAME_OBJECT_IOU
+    )
     return Detections(xyxy, scores, classes)[np.array(kept[:MOST_DETECTIONS], int)]
 
 

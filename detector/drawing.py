@@ -20,7 +20,9 @@ FONT = cv2.FontFace("sans")
 JPEG_QUALITY = 80
 
 
-def draw_labels(canvas: Picture, kinds: Iterable[Kind], xyxy: list[int], colour: Colour, size: int) -> None:
+def draw_labels(
+    canvas: Picture, kinds: Iterable[Kind], xyxy: list[int], colour: Colour, size: int
+) -> None:
     """Above the box or, with no room there, at its foot: never over the head, which is the evidence."""
     labels = [kind.label for kind in kinds]
     line, margin = round(1.45 * size), size // 3

@@ -52,9 +52,13 @@ class Pipeline:
             report.scene.tracker.update(detections.of("person"), report.frame.time_s)
 
     def follow_joints(self, reports: list[Report]) -> None:
-        wanted = [(r.frame, track) for r in reports for track in r.scene.tracker.followed(r.frame.time_s)]
+        wanted = [
+            (r.frame, track) for r in reports for track in r.scene.tracker.followed(r.frame.time_s)
+        ]
         subjects = [subject(frame.picture, track) for frame, track in wanted]
-        for (frame, track), joints in zip(wanted, estimator.estimate(self.runtime.pose, subjects), strict=True):
+        for (frame, track), joints in zip(
+            wanted, estimator.estimate(self.runtime.pose, subjects), strict=True
+        ):
             track.follow(joints, frame.time_s)
 
     def judge_gear(self, reports: list[Report]) -> None:
@@ -73,5 +77,9 @@ class Pipeline:
     def people_between_steps(self, scene: Scene, picture: Picture) -> list[Person]:
         """The scene's people with their joints in a later picture. No decision is touched."""
         cases = scene.visible()
-        estimates = estimator.estimate(self.runtime.pose, [subject(picture, c.track) for c in cases])
-        return [replace(c.person(), joints=joints) for c, joints in zip(cases, estimates, strict=True)]
+        estimates = estimator.estimate(
+            self.runtime.pose, [subject(picture, c.track) for c in cases]
+        )
+        return [
+            replace(c.person(), joints=joints) for c, joints in zip(cases, estimates, strict=True)
+        ]

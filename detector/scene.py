@@ -28,15 +28,27 @@ class Case:
 
     def is_due_a_look(self, time_s: float) -> bool:
         # Someone who has fallen is not accused of having lost their helmet.
-        return time_s - self.judged_s >= JUDGE_EVERY_S and not self.track.down and can_be_judged(self.track)
+        return (
+            time_s - self.judged_s >= JUDGE_EVERY_S
+            and not self.track.down
+            and can_be_judged(self.track)
+        )
 
-    def record(self, verdicts: dict[Item, Verdict], required: Iterable[Item], time_s: float) -> list[Finding]:
+    def record(
+        self, verdicts: dict[Item, Verdict], required: Iterable[Item], time_s: float
+    ) -> list[Finding]:
         self.verdicts, self.judged_s = verdicts, time_s
-        return [f for item in required for f in self.violations[item].observe(verdicts[item], time_s)]
+        return [
+            f for item in required for f in self.violations[item].observe(verdicts[item], time_s)
+        ]
 
     def watch_for_fall(self, picture_width: int, time_s: float) -> list[Finding]:
         track = self.track
-        posture = posture_of(track.xyxy, track.joints, picture_width, time_s) if track.seen_s == time_s else None
+        posture = (
+            posture_of(track.xyxy, track.joints, picture_width, time_s)
+            if track.seen_s == time_s
+            else None
+        )
         findings = self.fall.observe(posture, time_s)
         track.down = self.fall.descent is not None
         return findings
@@ -47,7 +59,9 @@ class Case:
         return pending + [f for watch in watches for f in watch.close(self.track.seen_s)]
 
     def person(self) -> Person:
-        alarms = tuple(watch.kind for watch in (self.fall, *self.violations.values()) if watch.finding)
+        alarms = tuple(
+            watch.kind for watch in (self.fall, *self.violations.values()) if watch.finding
+        )
         return Person(self.track.id, self.track.xyxy, self.track.joints, self.verdicts, alarms)
 
 
@@ -83,9 +97,18 @@ class Scene:
         """After the tracks have moved: closes the cases of those who are gone, and watches for falls."""
         self.tracker.prune(self.time_s)
         earlier = self.cases
-        self.cases = {t.id: earlier.pop(t.id, None) or Case(t) for t in self.tracker.tracks}
-        ended = [finding for case in earlier.values() for finding in case.close(self.time_s)]
-        return ended + [f for case in self.cases.values() for f in case.watch_for_fall(self.shape[1], self.time_s)]
+        self.cases = {t.id: earlier.get(t.id) or Case(t) for t in self.tracker.tracks}
+        ended = [
+            finding
+            for id_, case in earlier.items()
+            if id_ not in self.cases
+            for finding in case.close(self.time_s)
+        ]
+        return ended + [
+            f
+            for case in self.cases.values()
+            for f in case.watch_for_fall(self.shape[1], self.time_s)
+        ]
 
     def visible(self) -> list[Case]:
         """Those in the latest frame, and the fallen where they were last seen."""

@@ -74,7 +74,9 @@ def same_body(first: Track, second: Track) -> bool:
     if first.seen_s != second.seen_s or both.sum() < 3:
         return False
     gap = np.median(np.linalg.norm(ours[both, :2] - theirs[both, :2], axis=1))
-    return bool(gap < SAME_PERSON_JOINT_GAP * max(longer_side(first.xyxy), longer_side(second.xyxy)))
+    return bool(
+        gap < SAME_PERSON_JOINT_GAP * max(longer_side(first.xyxy), longer_side(second.xyxy))
+    )
 
 
 class Tracker:
@@ -91,7 +93,9 @@ class Tracker:
         self.assign([t for t in waiting if time_s - t.seen_s < 1], people.xyxy[~sure], time_s)
         self.tracks += [Track(next(self.ids), xyxy, time_s, time_s) for xyxy in newcomers]
 
-    def assign(self, tracks: list[Track], boxes: Floats, time_s: float) -> tuple[list[Track], Floats]:
+    def assign(
+        self, tracks: list[Track], boxes: Floats, time_s: float
+    ) -> tuple[list[Track], Floats]:
         """Moves tracks to their boxes. Returns the tracks and the boxes that are left over."""
         pairs = dict(matches(np.array([track.xyxy for track in tracks]).reshape(-1, 4), boxes))
         for row, column in pairs.items():

@@ -34,7 +34,9 @@ class Descent:
 def fell_since(history: list[Posture], start: int) -> bool:
     before, now = history[start], history[-1]
     length = before.body_length
-    if now.level(length) - before.level(length) < DEEP_DROP * length or not now.could_be_down(length):
+    if now.level(length) - before.level(length) < DEEP_DROP * length or not now.could_be_down(
+        length
+    ):
         return False
     times = np.array([p.time_s - before.time_s for p in history])
     levels = np.array([p.level(length) - before.level(length) for p in history]) / length
@@ -85,7 +87,11 @@ class FallWatch(Watch):
         history = list(self.history)
         now_s = history[-1].time_s
         for start, before in reversed(list(enumerate(history[:-1]))):
-            if before.can_fall and now_s - before.time_s <= DEEP_WITHIN_S and fell_since(history, start):
+            if (
+                before.can_fall
+                and now_s - before.time_s <= DEEP_WITHIN_S
+                and fell_since(history, start)
+            ):
                 return Descent(before, now_s)
         return None
 

@@ -64,7 +64,9 @@ class Posture:
 
 
 def posture_of(xyxy: Floats, joints: Joints, picture_width: int, time_s: float) -> Posture:
-    shoulders, hips = (skeleton.middle(joints, part) for part in (skeleton.SHOULDERS, skeleton.HIPS))
+    shoulders, hips = (
+        skeleton.middle(joints, part) for part in (skeleton.SHOULDERS, skeleton.HIPS)
+    )
     lean = skeleton.lean(joints)
     return Posture(
         time_s,

@@ -1,8 +1,11 @@
 """The trained networks as every runtime runs them: bytes in (batch, height, width, RGB), one tensor out."""
 
+from typing import cast
+
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
+from ultralytics.nn.modules import Detect
 
 from detector.networks.openpose import LightOpenPose
 from detector.networks.yolo_bot import yolo_bot
@@ -25,11 +28,12 @@ class DetectorInference(nn.Module):
         self.network.load_state_dict(load_file(weights.path))
         self.network.fuse(verbose=False)
         self.eval()
-        self.network.model[-1].training = True  # only stops the head from decoding boxes
+        self.head: Detect = cast(Detect, cast(nn.Sequential, self.network.model)[-1])
+        self.head.training = True  # only stops the head from decoding boxes
 
     def forward(self, pictures: Tensor) -> Tensor:
         raw = self.network.predict(normalised(pictures, self.network))
-        return torch.cat([self.network.model[-1].dfl(raw["boxes"]), raw["scores"]], 1)
+        return torch.cat([self.head.dfl(raw["boxes"]), raw["scores"]], 1)
 
 
 class PoseInference(nn.Module):

@@ -45,13 +45,18 @@ class LightOpenPose(nn.Module):
         super().__init__()
         self.blocks = mobilenet_v2().features[:18]
         self.gates = nn.ModuleList(
-            SqueezeExcitation(block.out_channels, max(8, block.out_channels // 4)) for block in self.blocks
+            SqueezeExcitation(block.out_channels, max(8, block.out_channels // 4))
+            for block in self.blocks
         )
         self.lateral = nn.ModuleList(Conv2dNormActivation(c, width, 1) for c in TAPS.values())
         maps = len(Joint) + 2 * len(LIMBS)
         self.stages = nn.ModuleList([Stage(width, width, maps), Stage(width + maps, width, maps)])
-        self.register_buffer("mean", torch.tensor([0.485, 0.456, 0.406]).view(1, 3, 1, 1), persistent=False)
-        self.register_buffer("std", torch.tensor([0.229, 0.224, 0.225]).view(1, 3, 1, 1), persistent=False)
+        self.register_buffer(
+            "mean", torch.tensor([0.485, 0.456, 0.406]).view(1, 3, 1, 1), persistent=False
+        )
+        self.register_buffer(
+            "std", torch.tensor([0.229, 0.224, 0.225]).view(1, 3, 1, 1), persistent=False
+        )
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """Both stages' maps; inference uses the second."""

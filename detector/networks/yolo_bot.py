@@ -1,5 +1,7 @@
 """The gear detector: YOLOv5s with a bottleneck-transformer block."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from ultralytics.nn.modules import Conv
@@ -61,7 +63,7 @@ def yolo_bot() -> DetectionModel:
     # Ultralytics builds only its own layers, so a placeholder keeps BoT's place in the graph.
     config["backbone"][8:] = [config["backbone"][9], [-1, 1, "nn.Identity", []]]
     model = DetectionModel(config, nc=len(CLASSES), verbose=False)
-    placeholder, block = model.model[9], BoT(512)
-    block.i, block.f = placeholder.i, placeholder.f
-    model.model[9] = block
+    layers, block = cast(nn.Sequential, model.model), BoT(512)
+    block.i, block.f = layers[9].i, layers[9].f  # its index, and the layer that feeds it
+    layers[9] = block
     return model

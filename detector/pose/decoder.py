@@ -35,7 +35,10 @@ def limb_scores(fields: Floats, limbs: np.ndarray, starts: Floats, ends: Floats)
     span = ends - starts
     length = np.linalg.norm(span, axis=1)
     samples = np.rint(starts[:, None] + ALONG_LIMB * span[:, None]).astype(int)
-    x, y = samples[..., 0].clip(0, fields.shape[3] - 1), samples[..., 1].clip(0, fields.shape[2] - 1)
+    x, y = (
+        samples[..., 0].clip(0, fields.shape[3] - 1),
+        samples[..., 1].clip(0, fields.shape[2] - 1),
+    )
     vectors = fields[limbs[:, None], :, y, x]
     along = (vectors * span[:, None]).sum(2) / length[:, None].clip(1e-6)
     agrees = (along > 0).mean(1) >= MIN_AGREEING_SAMPLES
@@ -63,7 +66,7 @@ def decode(maps: Floats) -> list[Joints]:
                 people[peak] = first
 
     peaks[:, :2] = (peaks[:, :2] + 0.5) * STRIDE
-    skeletons = []
+    skeletons: list[Joints] = []
     for person in {id(person): person for person in people if len(person) >= MIN_JOINTS}.values():
         joints = np.zeros((len(Joint), 3))
         joints[list(person)] = peaks[list(person.values())]

@@ -49,7 +49,8 @@ def estimate(network: Network, subjects: Sequence[Subject]) -> list[Joints]:
     estimates = []
     for subject, crop, maps in zip(subjects, inputs, outputs, strict=True):
         candidates = [
-            np.c_[crop.source_points(joints[:, :2]), joints[:, 2]] for joints in decoder.decode(maps)
+            np.c_[crop.source_points(joints[:, :2]), joints[:, 2]]
+            for joints in decoder.decode(maps)
         ]
         estimates.append(own_joints(candidates, subject.xyxy))
     return estimates

@@ -45,7 +45,7 @@ def wearers(detections: Detections, bodies: Sequence[Body]) -> np.ndarray:
             continue
         item = Item(CLASSES[label].removeprefix("no_"))
         nearest = REACH[item] * longer_side(xyxy)
-        for index in np.flatnonzero(on_body[row] >= MIN_SHARE_ON_BODY):
+        for index in np.flatnonzero(on_body[row] >= MIN_SHARE_ON_BODY).tolist():
             distances = np.linalg.norm(places(bodies[index], item) - centres(xyxy), axis=1)
             if (distance := distances.min(initial=np.inf)) < nearest:
                 result[row], nearest = index, distance

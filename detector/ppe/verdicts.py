@@ -32,7 +32,7 @@ def can_be_judged(body: Body) -> bool:
 
 def verdict(own: Detections, item: Item) -> Verdict:
     """Missing needs a detection of the bare part. Seeing nothing is unknown."""
-    worn, missing = (own.of(label).scores.max(initial=0) for label in (item, item.violation))
+    worn, missing = (float(own.of(label).scores.max(initial=0)) for label in (item, item.violation))
     if missing >= max(MIN_MISSING, MISSING_OVER_WORN * worn):
         return Verdict.MISSING
     return Verdict.WORN if worn >= max(MIN_WORN, missing) else Verdict.UNKNOWN
@@ -40,7 +40,9 @@ def verdict(own: Detections, item: Item) -> Verdict:
 
 def judge(network: Network, looks: Sequence[Look], min_score: float) -> list[dict[Item, Verdict]]:
     size = crops.SIZE_STEP * round(LOOK_SHARE * network.size / crops.SIZE_STEP)
-    inputs = [crops.around(look.picture, look.everyone[look.index].xyxy, size, CONTEXT) for look in looks]
+    inputs = [
+        crops.around(look.picture, look.everyone[look.index].xyxy, size, CONTEXT) for look in looks
+    ]
     outputs = network([crop.picture for crop in inputs])
     results = []
     for look, crop, output in zip(looks, inputs, outputs, strict=True):

@@ -23,8 +23,13 @@ class ViolationWatch(Watch):
         self.looks.append((time_s, verdict))
         while time_s - self.looks[0][0] > MEMORY_S and len(self.looks) > MIN_LOOKS:
             self.looks.popleft()
-        wanted, lasting_s = (Verdict.WORN, END_AFTER_S) if self.finding else (Verdict.MISSING, RAISE_AFTER_S)
-        if verdict is not wanted or (since_s := self.held_since(wanted, time_s - lasting_s)) is None:
+        wanted, lasting_s = (
+            (Verdict.WORN, END_AFTER_S) if self.finding else (Verdict.MISSING, RAISE_AFTER_S)
+        )
+        if (
+            verdict is not wanted
+            or (since_s := self.held_since(wanted, time_s - lasting_s)) is None
+        ):
             return []
         self.looks.clear()
         return self.close(since_s) if self.finding else self.open(since_s, time_s)

@@ -15,9 +15,13 @@ from detector.weights import Weights
 def convert(module: nn.Module, size: int, path: Path, *, any_size: bool) -> None:
     example = torch.zeros(2, size, size, 3, dtype=torch.uint8)
     free_axes = (0, 1, 2) if any_size else (0,)
-    program = torch.export.export(module, (example,), dynamic_shapes=[dict.fromkeys(free_axes, Dim.AUTO)])
+    program = torch.export.export(
+        module, (example,), dynamic_shapes=[dict.fromkeys(free_axes, Dim.AUTO)]
+    )
     model = ov.convert_model(program)
-    model.reshape([-1 if axis in free_axes else length for axis, length in enumerate(example.shape)])
+    model.reshape(
+        [-1 if axis in free_axes else length for axis, length in enumerate(example.shape)]
+    )
     ov.save_model(model, path, compress_to_fp16=False)
 
 

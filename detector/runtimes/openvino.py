@@ -22,7 +22,9 @@ def converted(models: Models) -> Path:
     """The folder with both networks in OpenVINO's format."""
     cache = Path(os.environ.get("SITESAFETY_CACHE_DIR") or user_cache_path("sitesafety"))
     release = ov.get_version().partition("-")[0]
-    folder = cache / f"openvino-{release}-{GRAPH_VERSION}-{models.detector.digest}-{models.pose.digest}"
+    folder = (
+        cache / f"openvino-{release}-{GRAPH_VERSION}-{models.detector.digest}-{models.pose.digest}"
+    )
     if folder.exists():
         return folder
     cache.mkdir(parents=True, exist_ok=True)
@@ -31,7 +33,9 @@ def converted(models: Models) -> Path:
             # In a process of its own, so that torch's memory is given back.
             draft = Path(scratch, "draft")
             paths = [models.detector.path, models.pose.path, draft]
-            subprocess.run([sys.executable, "-P", "-m", "detector.runtimes.conversion", *paths], check=True)
+            subprocess.run(
+                [sys.executable, "-P", "-m", "detector.runtimes.conversion", *paths], check=True
+            )
             draft.rename(folder)
     return folder
 
@@ -43,7 +47,9 @@ def openvino_runtime(models: Models) -> Runtime:
         # Unpinned, since decoders share these cores.
         model = core.compile_model(folder / f"{name}.xml", "CPU", {"ENABLE_CPU_PINNING": False})
         request = model.create_infer_request()
-        return Network(lambda pictures: request.infer(pictures, share_inputs=True)[0], size, BATCH_LIMIT)
+        return Network(
+            lambda pictures: request.infer(pictures, share_inputs=True)[0], size, BATCH_LIMIT
+        )
 
     precision = core.get_property("CPU", "INFERENCE_PRECISION_HINT").get_type_name()
     return Runtime(

@@ -34,7 +34,8 @@ HEEL_IN_YARD, SCALE_IN_YARD = (470, 385), 0.6
 @cache
 def photo() -> Picture:
     package = find_spec("ultralytics")  # not imported, which would take seconds
-    assert package and package.origin
+    if not (package and package.origin):
+        raise ModuleNotFoundError("The demo needs the sample photo of the ultralytics package.")
     path = Path(package.origin).parent / "assets" / "bus.jpg"
     return np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB))
 

@@ -70,7 +70,9 @@ class LiveReader:
                 for packet in container.demux(stream):
                     time_s = now_s = time.monotonic()
                     if pacer:
-                        stamp_s = None if packet.dts is None else float(packet.dts * packet.time_base)
+                        stamp_s = (
+                            None if packet.dts is None else float(packet.dts * packet.time_base)
+                        )
                         time_s = pacer.due_s(clock.advance(stamp_s), now_s)
                     if self.stopping.wait(time_s - now_s) or decoding.done():
                         break

@@ -60,7 +60,7 @@ def open_stream(address: str) -> InputContainer:
 
 def arrives_in_bulk(container: InputContainer) -> bool:
     """Files and HLS segments come faster than they happened, and must be played at their own speed."""
-    return container.format.name == "hls" or container.size is not None and container.size > 0
+    return container.format.name == "hls" or (container.size is not None and container.size > 0)
 
 
 def describe(error: av.FFmpegError) -> str:

@@ -27,7 +27,11 @@ class Backlog:
 
     def put(self, arrival: Arrival) -> None:
         with self.changed:
-            if arrival.packet.is_keyframe and self.waiting and arrival.time_s - self.waiting[0].time_s > MAX_WAIT_S:
+            if (
+                arrival.packet.is_keyframe
+                and self.waiting
+                and arrival.time_s - self.waiting[0].time_s > MAX_WAIT_S
+            ):
                 self.waiting.clear()
             self.waiting.append(arrival)
             self.changed.notify()

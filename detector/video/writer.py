@@ -13,7 +13,9 @@ TIME_BASE = Fraction(1, 90_000)
 
 class VideoWriter:
     def __init__(self, path: Path, rate: float) -> None:
-        self.container = av.open(f"file:{path}", "w", "mp4", container_options={"movflags": "faststart"})
+        self.container = av.open(
+            f"file:{path}", "w", "mp4", container_options={"movflags": "faststart"}
+        )
         self.stream = self.container.add_stream(
             "libx264", Fraction(rate).limit_denominator(1001), {"preset": "veryfast", "bf": "0"}
         )

@@ -1,0 +1,1 @@
+"""Runs the pipeline on files, for the `analyze` command."""

@@ -1,0 +1,13 @@
+"""Pages and sockets."""
+
+import os
+
+from channels.routing import ProtocolTypeRouter
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sitesafety.settings")
+pages = get_asgi_application()
+
+from dashboard.live.routing import sockets  # noqa: E402  its models need Django set up
+
+application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

@@ -1,0 +1,86 @@
+"""Analyse images, videos and folders, with no server and no database."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+lazy from tqdm import tqdm
+
+from detector.vocabulary import Item
+from sitesafety.commands import options
+lazy from detector.runtimes import DeviceUnavailable, open_runtime
+lazy from detector.video.errors import Unreadable
+lazy from sitesafety.analysis import inputs, summary
+lazy from sitesafety.analysis.analyser import Analyser
+lazy from sitesafety.analysis.progress import progress
+
+
+def items(text: str) -> list[Item]:
+    names = [name.strip().lower() for name in text.split(",") if name.strip()]
+    if unknown := [name for name in names if name not in Item]:
+        raise argparse.ArgumentTypeError(
+            f"no such gear: {unknown[0]} (choose from {', '.join(Item)})"
+        )
+    return [item for item in Item if item in names]
+
+
+def score(text: str) -> float:
+    if not 0 <= (value := float(text)) <= 1:
+        raise argparse.ArgumentTypeError("a score lies between 0 and 1")
+    return value
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="an image, a video or a folder")
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each file")
+    parser.add_argument(
+        "--require",
+        type=items,
+        default=list(Item),
+        metavar="ITEMS",
+        help=f"the gear that people must wear (default: {','.join(Item)})",
+    )
+    parser.add_argument(
+        "--min-score", type=score, metavar="S", help="ignore detections that score less"
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="write marked pictures and joints here"
+    )
+    options.add_device(parser)
+
+
+def complain(path: object, message: object) -> None:
+    tqdm.write(f"{path}: {message}", sys.stderr)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        if arguments.out:
+            arguments.out.mkdir(parents=True, exist_ok=True)
+        analyser = Analyser(
+            open_runtime(arguments.device), arguments.require, arguments.min_score, arguments.out
+        )
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}")
+    except DeviceUnavailable as error:
+        sys.exit(str(error))
+
+    failed = False
+    files = inputs.find(arguments.paths, skipping=arguments.out)
+    with progress("Progress", len(files), "files") as advance:
+        for done, file in enumerate(files, 1):
+            try:
+                result, warning = analyser.analyse(file)
+            except (Unreadable, OSError) as error:
+                complain(file.path, f"error: {inputs.reason(error, file)}")
+                failed = True
+                continue
+            if warning:
+                complain(file.path, f"warning: {warning}")
+            tqdm.write(
+                json.dumps(result) if arguments.json else summary.text(result, arguments.require)
+            )
+            sys.stdout.flush()
+            advance(done)
+    return int(failed)

@@ -1,0 +1,48 @@
+"""What the settings are made from."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+from filelock import FileLock
+from platformdirs import user_data_path
+
+
+def data_dir() -> Path:
+    folder = Path(os.environ.get("SITESAFETY_DATA_DIR") or user_data_path("sitesafety")).absolute()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """The given key, or one that the first process to start makes for all that share the folder."""
+    if given := os.environ.get("SITESAFETY_SECRET_KEY"):
+        return given
+    path = folder / "secret_key"
+    with FileLock(folder / "secret_key.lock"):
+        if not path.exists():
+            draft = path.with_suffix(".part")
+            draft.touch(mode=0o600)
+            draft.write_text(secrets.token_urlsafe(50))
+            draft.replace(path)
+    return path.read_text().strip()
+
+
+def database(folder: Path) -> dict[str, Any]:
+    if url := os.environ.get("DATABASE_URL"):
+        config = dict(dj_database_url.parse(url, conn_health_checks=True))
+        # Short waits, so that a worker is back within seconds of its database.
+        pool = {"min_size": 1, "max_size": 10, "timeout": 5, "reconnect_timeout": 3}
+        options = {"pool": pool, "connect_timeout": 5, "tcp_user_timeout": 10_000}
+        return config | {"OPTIONS": options | config.get("OPTIONS", {})}  # type: ignore[operator]
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "db.sqlite3",
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        },
+    }

@@ -1,0 +1,1 @@
+"""The one place where the detector and the dashboard meet."""

@@ -1,0 +1,44 @@
+"""A decoder process: a thread for each camera, writing its newest frame to its slot."""
+
+import os
+import threading
+import traceback
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
+
+from detector.pipeline import FRAMES_PER_SECOND
+from detector.video.live import LiveReader
+from detector.video.slot import Slot
+
+
+def crash(failure: threading.ExceptHookArgs) -> None:
+    """Ends the process, to be restarted. The error's text is left out: it may quote a password."""
+    print(f"Decoder failed with {failure.exc_type.__name__}:", flush=True)
+    traceback.print_tb(failure.exc_traceback)
+    os._exit(1)
+
+
+def start_reading(slot_name: str, address: str) -> LiveReader:
+    slot = Slot(slot_name)
+    reader = LiveReader(address, FRAMES_PER_SECOND, slot.write, slot.report)
+
+    def read() -> None:
+        with closing(slot):
+            reader.run()
+
+    threading.Thread(target=read, daemon=True).start()
+    return reader
+
+
+def main(pipe: Connection) -> None:
+    threading.excepthook = crash
+    readers: dict[str, LiveReader] = {}
+    with suppress(EOFError, ConnectionError):
+        while True:
+            addresses: dict[str, str] = pipe.recv()
+            for slot_name in readers.keys() - addresses.keys():
+                readers.pop(slot_name).stop()
+            for slot_name in addresses.keys() - readers.keys():
+                with suppress(FileNotFoundError):  # the camera has been given up already
+                    readers[slot_name] = start_reading(slot_name, addresses[slot_name])
+    os._exit(0)  # the readers may be deep inside FFmpeg

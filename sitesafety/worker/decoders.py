@@ -1,0 +1,55 @@
+"""Spreads a worker's cameras over decoder processes, and keeps those running."""
+
+import logging
+import time
+from collections import Counter, defaultdict
+
+from sitesafety.worker.child import Child
+
+log = logging.getLogger(__name__)
+
+CAMERAS_PER_PROCESS = 8
+CRASHES_BEFORE_ISOLATION = 2
+RESTART_EVERY_S = 2.0
+
+type Group = int | str  # a shared process's number, or the slot that has a process to itself
+
+
+class Decoders:
+    def __init__(self) -> None:
+        self.children: dict[Group, Child] = {}
+        self.groups: dict[str, Group] = {}
+        self.crashes: Counter[str] = Counter()
+
+    def run(self, addresses: dict[str, str]) -> None:
+        """Sees that each address is being decoded into the slot that it is keyed by, and no other."""
+        self.groups = {slot: group for slot, group in self.groups.items() if slot in addresses}
+        self.crashes = Counter({slot: self.crashes[slot] for slot in addresses})
+        self.bury_the_dead()
+        orders: dict[Group, dict[str, str]] = defaultdict(dict)
+        for slot, address in addresses.items():
+            orders[self.group_of(slot)][slot] = address
+        for group in self.children.keys() - orders.keys():
+            self.children.pop(group).kill()
+        for group, order in orders.items():
+            if group not in self.children:
+                self.children[group] = Child("sitesafety.worker.decoder:main")
+            self.children[group].order(order)
+
+    def group_of(self, slot: str) -> Group:
+        if self.crashes[slot] >= CRASHES_BEFORE_ISOLATION:
+            self.groups[slot] = slot
+        elif slot not in self.groups:
+            sizes = Counter(self.groups.values())
+            self.groups[slot] = next(
+                n for n in range(len(sizes) + 1) if sizes[n] < CAMERAS_PER_PROCESS
+            )
+        return self.groups[slot]
+
+    def bury_the_dead(self) -> None:
+        for group, child in list(self.children.items()):
+            if not child.is_alive() and time.monotonic() - child.started_s > RESTART_EVERY_S:
+                log.warning("A decoder ended with code %s; restarting it", child.process.exitcode)
+                self.children.pop(group).kill()
+                # Which camera caused it is unknown, so all of its cameras are suspects.
+                self.crashes.update(slot for slot in self.groups if self.groups[slot] == group)

@@ -1,0 +1,76 @@
+"""The inference process: analyses the newest frame of all of a worker's cameras together."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+import cv2
+
+from detector.pipeline import Pipeline
+from detector.runtimes import DeviceUnavailable, open_runtime
+from detector.vocabulary import Device
+from sitesafety.worker.feed import Feed, Message
+from sitesafety.worker.messages import Assignments, Progress, Refused
+
+IDLE_S = 0.02
+PROGRESS_EVERY_S = 0.5
+
+
+class Inference:
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.pipeline = pipeline
+        self.feeds: dict[str, Feed] = {}
+
+    def assign(self, assignments: Assignments) -> Iterator[Message]:
+        for slot_name in self.feeds.keys() - assignments.keys():
+            feed = self.feeds.pop(slot_name)
+            yield from feed.finish()
+            feed.slot.close()
+        for slot_name, lease in assignments.items():
+            if slot_name in self.feeds:
+                yield from self.feeds[slot_name].update(lease)
+            else:
+                with suppress(FileNotFoundError):  # the camera has been given up already
+                    self.feeds[slot_name] = Feed(slot_name, lease)
+
+    def step(self) -> Iterator[Message]:
+        fresh = {}
+        for feed in self.feeds.values():
+            if frame := feed.slot.read():
+                fresh[feed] = feed.scene, frame
+            elif feed.has_gone_silent():
+                yield from feed.finish()
+        for feed, report in zip(fresh, self.pipeline.step(list(fresh.values())), strict=True):
+            yield from feed.take(report)
+
+    def progress(self) -> Progress:
+        return Progress(
+            self.pipeline.runtime.description,
+            {name: feed.scene.time_s for name, feed in self.feeds.items() if feed.latest},
+            [record.id for feed in self.feeds.values() for record in feed.ongoing.values()],
+        )
+
+
+def main(pipe: Connection, device: Device) -> None:
+    """Runs until it is sent None."""
+    cv2.setNumThreads(1)  # the networks have the cores
+    try:
+        inference = Inference(Pipeline(open_runtime(device)))
+    except DeviceUnavailable as error:
+        pipe.send(Refused(str(error)))
+        return
+    progress_due_s = step_due_s = 0.0
+    while True:
+        while pipe.poll(max(0, step_due_s - time.monotonic())):
+            assignments = pipe.recv()
+            for message in inference.assign(assignments or {}):
+                pipe.send(message)
+            if assignments is None:
+                return
+        step_due_s = time.monotonic() + IDLE_S
+        for message in inference.step():
+            pipe.send(message)
+        if time.monotonic() >= progress_due_s:
+            pipe.send(inference.progress())
+            progress_due_s = time.monotonic() + PROGRESS_EVERY_S

@@ -1,0 +1,99 @@
+"""Runs the decoder and inference processes for a set of leases. Never waits for the database."""
+
+import logging
+import time
+from collections.abc import Callable
+from math import inf
+
+from dashboard.cameras.types import Health, Lease
+from dashboard.incidents.types import FindingRecord
+from detector.runtimes import DeviceUnavailable
+from detector.video.slot import Slot
+from detector.vocabulary import Device
+from sitesafety.worker.child import Child
+from sitesafety.worker.decoders import RESTART_EVERY_S, Decoders
+from sitesafety.worker.messages import Progress, Refused, TilePicture
+
+log = logging.getLogger(__name__)
+
+LISTEN_S = 0.1
+HUNG_AFTER_S, LOADING_LIMIT_S, STOPPING_LIMIT_S = 30, 600, 3
+
+
+class Supervisor:
+    def __init__(
+        self,
+        device: Device,
+        on_finding: Callable[[FindingRecord], None],
+        on_picture: Callable[[int, bytes], None],
+    ) -> None:
+        self.device, self.on_finding, self.on_picture = device, on_finding, on_picture
+        self.slots: dict[tuple[object, ...], Slot] = {}
+        self.decoders = Decoders()
+        self.inference = self.start_inference()
+        # Other threads read these two, so they are replaced whole and never changed.
+        self.progress: Progress | None = None  # None while nothing can be analysed
+        self.health: frozendict[int, Health] = frozendict()
+
+    def start_inference(self) -> Child:
+        return Child("sitesafety.worker.inference:main", self.device)
+
+    def tick(self, leases: list[Lease]) -> None:
+        self.listen(LISTEN_S)
+        self.revive_inference()
+        for stream in self.slots.keys() - {lease.stream for lease in leases}:
+            self.slots.pop(stream).destroy()
+        self.slots |= {lease.stream: Slot() for lease in leases if lease.stream not in self.slots}
+        slots = [(self.slots[lease.stream], lease) for lease in leases]
+        self.decoders.run({slot.name: lease.url for slot, lease in slots if lease.url})
+        analysed_s = {}
+        if self.progress:
+            self.inference.order({slot.name: lease for slot, lease in slots})
+            analysed_s = self.progress.analysed_s
+        self.health = frozendict(
+            (lease.camera_id, Health(analysed_s.get(slot.name, -inf), slot.problem))
+            for slot, lease in slots
+        )
+
+    def listen(self, seconds: float) -> None:
+        until_s = time.monotonic() + seconds
+        while (left_s := until_s - time.monotonic()) > 0:
+            match message := self.inference.receive(left_s):
+                case FindingRecord():
+                    self.on_finding(message)
+                case TilePicture(camera_id, jpeg):
+                    self.on_picture(camera_id, jpeg)
+                case Progress(device):
+                    if not self.progress:
+                        log.info("Analysing on %s", device)
+                    self.progress = message
+                case Refused(reason):
+                    raise DeviceUnavailable(reason)
+                case None:
+                    return
+
+    def revive_inference(self) -> None:
+        child, now_s = self.inference, time.monotonic()
+        hung = now_s - child.heard_s > (HUNG_AFTER_S if self.progress else LOADING_LIMIT_S)
+        if child.is_alive() and not hung:
+            return
+        self.listen(LISTEN_S)  # its last words may be findings
+        self.progress = None
+        if now_s - child.started_s < RESTART_EVERY_S:
+            time.sleep(LISTEN_S)
+            return
+        child.kill()
+        log.error(
+            "Inference %s; restarting it",
+            "hung" if hung else f"ended with code {child.process.exitcode}",
+        )
+        self.inference = self.start_inference()
+
+    def stop(self) -> None:
+        if self.progress:  # lets it end its open findings
+            self.inference.order(None)
+            self.listen(STOPPING_LIMIT_S)
+        self.inference.kill()
+        self.decoders.run({})
+        while self.slots:
+            self.slots.popitem()[1].destroy()

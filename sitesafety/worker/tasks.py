@@ -1,0 +1,16 @@
+"""What beat has the workers do."""
+
+from celery import shared_task
+from django.core.management import call_command
+from django.db import close_old_connections
+
+from dashboard.cameras import leases
+from dashboard.incidents import store
+
+
+@shared_task(name="sweep")
+def sweep() -> None:
+    close_old_connections()
+    store.end_abandoned()
+    leases.forget_dead_workers()
+    call_command("clearsessions")

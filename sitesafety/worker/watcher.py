@@ -1,0 +1,108 @@
+"""A worker's three loops: processes, leases and delivery. None holds up another."""
+
+import logging
+import socket
+import threading
+from collections.abc import Callable
+from uuid import uuid7
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from dashboard.cameras import leases
+from dashboard.cameras.types import Lease
+from dashboard.incidents import store
+from dashboard.incidents.types import FindingRecord
+from dashboard.live import push
+from detector.runtimes import DeviceUnavailable
+from detector.vocabulary import Device
+from sitesafety.worker.spool import Spool
+from sitesafety.worker.supervisor import Supervisor
+
+log = logging.getLogger(__name__)
+
+TICK_S = 1.0
+
+
+def attempt(job: Callable[[], None]) -> None:
+    """A job that fails is tried again on the next tick, and the cameras stay watched meanwhile."""
+    try:
+        job()
+    except DatabaseError as error:
+        log.warning("The database is not available: %s", error)
+    except Exception:
+        log.exception("%s failed", job.__name__)
+    finally:
+        if connection.vendor != "sqlite":
+            connection.close()  # back to the pool, which replaces broken connections
+
+
+class Watcher:
+    def __init__(self, on_fatal: Callable[[], None]) -> None:
+        self.id, self.on_fatal = uuid7(), on_fatal
+        self.leases: list[Lease] = []
+        self.spool = Spool(settings.SPOOL_DIR)
+        self.stopping, self.spooled = threading.Event(), threading.Event()
+        self.threads: list[threading.Thread] = []
+
+    def start(self) -> None:
+        self.supervisor = Supervisor(Device(settings.DEVICE), self.keep, push.picture)
+        loops = (self.supervise, self.hold_leases, self.deliver)
+        self.threads = [threading.Thread(target=loop, name=loop.__name__) for loop in loops]
+        for thread in self.threads:
+            thread.start()
+
+    def stop(self) -> None:
+        if not self.threads:
+            return
+        self.stopping.set()
+        self.spooled.set()
+        while self.threads:
+            self.threads.pop().join()
+        attempt(self.drain)
+        attempt(lambda: leases.resign(self.id))
+        connection.close()
+
+    terminate = stop
+
+    def supervise(self) -> None:
+        try:
+            while not self.stopping.is_set():
+                self.supervisor.tick(self.leases)
+        except Exception as error:
+            log.critical(
+                "The worker cannot go on: %s",
+                error,
+                exc_info=not isinstance(error, DeviceUnavailable),
+            )
+            self.on_fatal()
+        finally:
+            self.supervisor.stop()
+
+    def hold_leases(self) -> None:
+        while not self.stopping.wait(TICK_S):
+            attempt(self.renew)
+        connection.close()
+
+    def renew(self) -> None:
+        # A worker that cannot analyse lets its leases run out, so that another takes over.
+        if progress := self.supervisor.progress:
+            self.leases = leases.tick(
+                self.id, socket.gethostname(), progress.device, self.supervisor.health
+            )
+            store.keep_open(progress.ongoing)
+
+    def keep(self, record: FindingRecord) -> None:
+        self.spool.put(record)
+        self.spooled.set()
+
+    def deliver(self) -> None:
+        while not self.stopping.is_set():
+            self.spooled.wait(TICK_S)
+            self.spooled.clear()
+            attempt(self.drain)
+        connection.close()
+
+    def drain(self) -> None:
+        self.spool.drain(store.store)
