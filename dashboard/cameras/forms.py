@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -62,13 +63,15 @@ class CameraForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError(
                 "Enter the whole address: … stands for a part that is not shown."
             )
+        # Should the form come back with an error, it must not show a pasted password.
+        self.data = data = self.data.copy()  # type: ignore[attr-defined]
+        data["address"] = re.sub(r"(?s)^(\w+://)?.*@", r"\1", text)
         address = parse_url(text)
-        if address.password:  # should the form come back with an error, it must not show this
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data.update({"address": address.location, "username": address.username})
+        data["username"] = address.username or data.get("username", "")
         return address
 
     def clean(self) -> None:
+        super().clean()
         if not (address := self.cleaned_data.get("address")):
             return
         username = address.username or self.cleaned_data.get("username", "")

@@ -15,6 +15,7 @@ DEEP_DROP, DEEP_WITHIN_S = 0.5, 1.6
 FAST_DROP, FAST_WITHIN_S = 0.42, 1.0
 MIN_DROP_OF_JOINTS = 0.1  # a box alone also drops when it covers only the legs
 RECOVERED_DROP = 0.3
+ONSET_DROP = 0.06
 APPROACH_S, MIN_APPROACH_S = 1.0, 0.35
 CONFIRM_S = 0.5
 STAND_AGAIN_S = 1.5
@@ -23,6 +24,7 @@ STAND_AGAIN_S = 1.5
 @dataclass(frozen=True)
 class Descent:
     before: Posture
+    start_s: float
     noticed_s: float
 
     def is_undone_by(self, posture: Posture) -> bool:
@@ -31,13 +33,13 @@ class Descent:
         return posture.stands(length) or drop < RECOVERED_DROP
 
 
-def fell_since(history: list[Posture], start: int) -> bool:
+def descent_since(history: list[Posture], start: int) -> Descent | None:
     before, now = history[start], history[-1]
     length = before.body_length
     if now.level(length) - before.level(length) < DEEP_DROP * length or not now.could_be_down(
         length
     ):
-        return False
+        return None
     times = np.array([p.time_s - before.time_s for p in history])
     levels = np.array([p.level(length) - before.level(length) for p in history]) / length
 
@@ -46,12 +48,14 @@ def fell_since(history: list[Posture], start: int) -> bool:
     if -times[approach][0] >= MIN_APPROACH_S:
         levels -= max(0, np.median(np.diff(levels[approach]) / np.diff(times[approach]))) * times
     elif not now.lies:
-        return False
+        return None
 
     times, drops = times[start:], levels[start:]
     fastest = (drops - np.interp(times - FAST_WITHIN_S, times, drops)).max()
     of_joints = drops[[p.shoulders is not None for p in history[start:]]].max()
-    return bool(drops[-1] >= DEEP_DROP and fastest >= FAST_DROP and of_joints >= MIN_DROP_OF_JOINTS)
+    if drops[-1] < DEEP_DROP or fastest < FAST_DROP or of_joints < MIN_DROP_OF_JOINTS:
+        return None
+    return Descent(before, before.time_s + float(times[drops <= ONSET_DROP][-1]), now.time_s)
 
 
 class FallWatch(Watch):
@@ -81,18 +85,15 @@ class FallWatch(Watch):
         """Raises a fall that is still waiting to be confirmed."""
         if self.descent is None or self.finding:
             return []
-        return self.open(self.descent.before.time_s, time_s)
+        return self.open(self.descent.start_s, time_s)
 
     def find_descent(self) -> Descent | None:
         history = list(self.history)
         now_s = history[-1].time_s
-        for start, before in reversed(list(enumerate(history[:-1]))):
-            if (
-                before.can_fall
-                and now_s - before.time_s <= DEEP_WITHIN_S
-                and fell_since(history, start)
-            ):
-                return Descent(before, now_s)
+        for start, before in enumerate(history[:-1]):
+            recent = now_s - before.time_s <= DEEP_WITHIN_S
+            if recent and before.can_fall and (descent := descent_since(history, start)):
+                return descent
         return None
 
     def watch_recovery(self, posture: Posture, body_length: float) -> list[Finding]:

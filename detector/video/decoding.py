@@ -5,6 +5,7 @@ from math import inf
 import av
 import numpy as np
 from av.container import InputContainer
+from av.format import Flags
 from av.stream import Disposition
 
 from detector.types import Picture
@@ -32,6 +33,8 @@ def video_stream(container: InputContainer) -> av.VideoStream:
 
 
 def frame_rate(stream: av.VideoStream) -> float:
+    if stream.container.format.flags & Flags.no_timestamps.value and stream.cctx.framerate:
+        return float(stream.cctx.framerate)  # a raw stream, for which FFmpeg assumes a rate
     return float(stream.average_rate or stream.guessed_rate or ASSUMED_RATE)
 
 

@@ -1,6 +1,7 @@
 """Opens a camera's address, and says in safe words why when that fails."""
 
 import errno
+import warnings
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -9,6 +10,7 @@ import certifi
 from av.container import InputContainer
 
 from detector.video.decoding import open_file
+from detector.video.https import Fetcher
 
 # PyAV gives up at about twice this.
 TIMEOUT_S = 4
@@ -28,6 +30,9 @@ PROBLEMS = (
     (av.error.InvalidDataError, "This address does not give a video stream"),
 )
 
+# Which options apply is known only once the server has answered.
+warnings.filterwarnings("ignore", category=av.UnusedOptionWarning, module=__name__)
+
 
 def is_file(address: str) -> bool:
     return "://" not in address
@@ -44,10 +49,11 @@ def open_stream(address: str) -> InputContainer:
     if is_file(address):
         return open_file(address)
     url = urlsplit(address)
+    # No authority signs for a private host, so those cameras can only sign for themselves.
+    verify, fetcher = is_public(url.hostname or ""), None
     options = {
         "protocol_whitelist": PROTOCOLS,
-        # No authority signs for a private host, so those cameras can only sign for themselves.
-        "tls_verify": str(int(is_public(url.hostname or ""))),
+        "tls_verify": str(int(verify)),
         "ca_file": certifi.where(),
     }
     if url.scheme.startswith("rtsp"):
@@ -55,7 +61,10 @@ def open_stream(address: str) -> InputContainer:
         options |= {"probesize": "32", "analyzeduration": "1"}
     else:
         options |= {"analyzeduration": "500000", "live_start_index": "-1"}
-    return av.open(address, "r", container_options=options, timeout=TIMEOUT_S)
+    if url.scheme == "https" and url.path.endswith(".m3u8"):
+        options |= {"http_persistent": "0", "http_multiple": "0"}
+        fetcher = Fetcher(address, TIMEOUT_S, verify=verify)
+    return av.open(address, "r", container_options=options, timeout=TIMEOUT_S, io_open=fetcher)
 
 
 def arrives_in_bulk(container: InputContainer) -> bool:
@@ -69,5 +78,5 @@ def describe(error: av.FFmpegError) -> str:
         if isinstance(error, kind):
             return problem
     if error.errno in (errno.EIO, errno.EHOSTUNREACH, errno.ENETUNREACH):
-        return "The camera cannot be reached"
+        return "The camera cannot be reached, or its certificate is not valid"
     return f"The stream failed: {error.strerror}"

@@ -1,0 +1,1 @@
+"""Measurements. Speed targets live here, never in tests."""

@@ -1,0 +1,124 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from math import inf
+from uuid import uuid7
+
+import pytest
+from django.db import connection
+from django.db.models import F
+
+from dashboard.cameras import leases
+from dashboard.cameras.models import Camera, State, Worker
+from dashboard.cameras.types import Health
+
+FIRST, SECOND = uuid7(), uuid7()
+
+
+def tick(worker, health=None):
+    return leases.tick(worker, "host", "CPU", health or {})
+
+
+def held(worker):
+    return {lease.camera_id for lease in tick(worker)}
+
+
+def pass_time(seconds):
+    back = timedelta(seconds=seconds)
+    Worker.objects.update(seen_at=F("seen_at") - back)
+    Camera.objects.update(
+        **{name: F(name) - back for name in ("leased_at", "leased_until", "analysed_at")}
+    )
+
+
+def add_cameras(count):
+    return {
+        Camera.objects.create(name=str(n), address=f"rtsp://cam.invalid/{n}").pk
+        for n in range(count)
+    }
+
+
+def state():
+    camera = Camera.objects.with_state().get()
+    return camera.state, camera.explanation
+
+
+def test_a_lease_carries_what_the_worker_needs_and_never_prints_the_password(camera):
+    (lease,) = tick(FIRST)
+    assert (lease.url, lease.required) == (
+        "rtsp://viewer:canary@gate.invalid/main",
+        ("helmet", "work_clothes"),
+    )
+    assert "canary" not in repr(lease)
+
+
+def test_a_camera_moves_only_when_its_lease_has_run_out(camera):
+    tick(FIRST)
+    pass_time(7)
+    assert tick(SECOND) == []
+    pass_time(3)
+    assert [lease.epoch for lease in tick(SECOND)] == [2]
+    assert tick(FIRST, {camera.pk: Health(time.monotonic(), "stale news")}) == []
+    assert Camera.objects.values_list("analysed_at", "problem").get() == (None, "")
+
+
+def test_a_worker_that_lost_the_database_keeps_what_nobody_took(camera):
+    before = tick(FIRST)
+    pass_time(60)
+    assert tick(FIRST) == before
+
+
+def test_a_worker_that_stops_hands_over_at_once(camera):
+    tick(FIRST)
+    leases.resign(FIRST)
+    assert held(SECOND) == {camera.pk}
+
+
+def test_a_new_worker_gets_its_share(db):
+    cameras = add_cameras(5)
+    assert (held(FIRST), held(SECOND)) == (cameras, set())
+    first, second = held(FIRST), held(SECOND)
+    assert (len(first), len(second), first | second) == (3, 2, cameras)
+
+
+def test_workers_that_race_never_hold_the_same_camera(transactional_db):
+    def claim(worker):
+        try:
+            return [camera for _ in range(3) for camera in held(worker)]
+        finally:
+            connection.close()
+
+    cameras, workers = add_cameras(12), [uuid7() for _ in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(claim, workers))
+    for worker in workers:
+        tick(worker)
+    assert sorted(camera for worker in workers for camera in held(worker)) == sorted(cameras)
+
+
+def test_a_camera_that_is_switched_off_is_let_go(camera):
+    tick(FIRST)
+    Camera.objects.update(enabled=False)
+    assert (tick(FIRST), state()) == ([], (State.OFF, ""))
+
+
+def test_a_camera_is_live_only_while_its_frames_are_analysed(camera):
+    assert state()[0] is State.UNWATCHED
+    tick(FIRST)
+    assert state()[0] is State.CONNECTING
+    tick(FIRST, {camera.pk: Health(-inf, "No answer")})
+    assert state() == (State.OFFLINE, "No answer")
+    tick(FIRST, {camera.pk: Health(time.monotonic(), "")})
+    assert state()[0] is State.LIVE
+    pass_time(12)
+    assert state()[0] is State.UNWATCHED
+    tick(FIRST, {camera.pk: Health(time.monotonic() - 12, "")})
+    assert state() == (State.OFFLINE, "No pictures are being analysed")
+
+
+@pytest.mark.usefixtures("camera")
+def test_another_secret_key_is_named_as_the_cause(settings):
+    settings.SECRET_KEY = "another"
+    (lease,) = tick(FIRST)
+    tick(FIRST, {lease.camera_id: Health(-inf, "")})
+    assert (lease.url, state()) == ("", (State.OFFLINE, leases.LOST_PASSWORD))

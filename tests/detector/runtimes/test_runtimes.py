@@ -1,0 +1,91 @@
+import ast
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from benchmarks.detector_ap import average_precision, score
+from detector.crops import Crop, around
+from detector.detection import decode, detect
+from detector.runtimes import openvino
+from detector.video import demo
+from detector.vocabulary import CLASSES
+from detector.weights import FOLDER, SHIPPED
+from tests.support.footage import grey, shared
+from tests.support.processes import ROOT, clean_environment
+
+
+def pytorch(device, **options):
+    from detector.runtimes.pytorch import pytorch_runtime  # takes seconds
+
+    return pytorch_runtime(SHIPPED, device, **options)
+
+
+def cards_mean():
+    row = re.search(rf"^\| {SHIPPED.detector.size} px \|.*", (FOLDER / "CARD.md").read_text(), re.M)
+    return float(row[0].strip("| ").split("|")[-1].strip("* "))
+
+
+@pytest.mark.slow
+def test_both_runtimes_score_as_the_card_says(runtime):
+    pack = shared("data/val.zip")
+    on_openvino, on_pytorch = score(runtime.detector, pack), score(pytorch("cpu").detector, pack)
+    assert on_openvino["gear"] == pytest.approx(cards_mean(), abs=1)
+    assert on_pytorch["gear"] == pytest.approx(on_openvino["gear"], abs=1)
+    assert on_pytorch["person"] == pytest.approx(on_openvino["person"], abs=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("half", [False, True])
+def test_pytorch_gives_openvinos_boxes_and_maps(runtime, half):
+    other, pictures = pytorch("cpu", half=half), [demo.yard(0), demo.photo(), demo.yard(9)]
+    for ours, theirs in zip(
+        *(detect(r.detector, pictures, 0.1) for r in (runtime, other)), strict=True
+    ):
+        assert ours.of("person").scores[:1] == pytest.approx(
+            theirs.of("person").scores[:1], abs=0.05
+        )
+    crop = around(demo.photo(), np.array([50.0, 398, 245, 902]), runtime.pose.size, 1.25).picture
+    assert np.abs(runtime.pose([crop])[0] - other.pose([crop])[0]).max() < 0.1
+
+
+def test_a_warm_start_neither_converts_nor_imports_torch(runtime):
+    before = (openvino.converted(SHIPPED) / "detector.xml").stat().st_mtime_ns
+    script = """
+import sys
+from detector.runtimes import open_runtime
+open_runtime("cpu")
+from openvino_telemetry import Telemetry
+print("torch" in sys.modules, Telemetry().consent)"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=clean_environment())
+        == b"False False\n"
+    )
+    assert (openvino.converted(SHIPPED) / "detector.xml").stat().st_mtime_ns == before
+
+
+def test_one_anchor_can_carry_two_classes():
+    output = np.full((4 + len(CLASSES), 21), -20.0)
+    output[:4, 5] = 1, 1, 2, 2
+    output[[4 + CLASSES.index("belt"), 4 + CLASSES.index("work_clothes")], 5] = 0, 2
+    found = decode(output, Crop(grey(0, 32, 32), np.array([[2.0, 0, 100], [0, 2, 0]])), 0.25)
+    assert [CLASSES[label] for label in found.classes] == ["work_clothes", "belt"]
+    assert found.scores == pytest.approx([0.881, 0.5], abs=1e-3)
+    assert found.xyxy.tolist() == [[108, 8, 156, 56]] * 2
+
+
+def test_average_precision_matches_a_worked_example():
+    assert average_precision([(0.7, True), (0.9, True), (0.8, False)], 4) == pytest.approx(
+        (1 + 2 / 3) / 4
+    )
+
+
+def test_the_weights_name_the_labels_that_the_code_assumes():
+    assert SHIPPED.detector.record["classes"] == ",".join(CLASSES)
+
+
+def test_the_detector_is_valid_python_3_12_for_gpu_hosts():
+    for path in (ROOT / "detector").rglob("*.py"):
+        assert ast.parse(path.read_text(), path, feature_version=(3, 12))

@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from detector.crops import around, whole
+from detector.pipeline import Pipeline
+from detector.scene import Scene
+from detector.types import Frame
+from detector.video import demo
+from detector.vocabulary import Item, Kind
+from tests.support.footage import grey
+
+
+def play(runtime, scene, picture_at, start_s, end_s):
+    times = np.arange(start_s, end_s, 0.1).tolist()
+    steps = (Pipeline(runtime).step([(scene, Frame(picture_at(t), t))]) for t in times)
+    return [finding for (report,) in steps for finding in report.findings]
+
+
+def test_only_required_gear_is_raised_and_a_fall_always_is(runtime):
+    findings = play(runtime, Scene([Item.HELMET]), demo.yard, 0, 8)
+    assert [finding.kind for finding in findings] == [Kind.NO_HELMET, Kind.FALL]
+    assert [finding.kind for finding in play(runtime, Scene([]), demo.yard, 3, 8)] == [Kind.FALL]
+
+
+def test_a_violation_ends_when_its_person_was_last_seen(runtime):
+    findings = play(
+        runtime, Scene([Item.HELMET]), lambda t: demo.yard(t) if t < 4 else demo.empty_yard(), 0, 13
+    )
+    assert [finding.end_s for finding in findings] == [None, pytest.approx(3.9, abs=0.3)]
+
+
+def test_a_violation_ends_when_its_gear_is_no_longer_required(runtime):
+    scene = Scene([Item.HELMET])
+    (raised,) = play(runtime, scene, demo.yard, 0, 4)
+    assert scene.require([]) == [replace(raised, end_s=scene.time_s)]
+
+
+def test_a_change_of_resolution_is_no_fall(runtime):
+    def picture_at(time_s):
+        return cv2.resize(demo.yard(0), None, fx=0.5, fy=0.5) if time_s < 1 else demo.yard(9)
+
+    assert play(runtime, Scene([]), picture_at, 0, 3) == []
+
+
+def test_cameras_share_a_batch_and_keep_their_own_results(runtime):
+    batches = []
+
+    def forward(pictures):
+        batches.append(len(pictures))
+        return runtime.detector.forward(pictures)
+
+    pipeline = Pipeline(replace(runtime, detector=replace(runtime.detector, forward=forward)))
+    pictures = [demo.empty_yard(), grey(0, 300, 400), demo.yard(0), demo.empty_yard()]
+    reports = pipeline.step([(Scene([]), Frame(picture, 0)) for picture in pictures])
+    assert batches == [3, 1]
+    assert [len(report.people) for report in reports] == [0, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        lambda picture: whole(picture, 320),
+        lambda picture: around(picture, np.array([600.0, 300, 700, 420]), 160, 1.25),
+        lambda picture: around(picture, np.array([400.0, 100, 900, 700]), 160, 1.25, lean=1.1),
+    ],
+)
+def test_a_crop_knows_the_way_back_to_its_source(cut):
+    picture = grey(0, 1281, 723)
+    picture[340:380, 630:670, 0] = 255
+    crop = cut(picture)
+    redness = (crop.picture[..., 0].astype(float) - crop.picture[..., 1]).ravel()
+    ys, xs = np.indices(crop.picture.shape[:2]).reshape(2, -1) + 0.5
+    centre = np.array([xs @ redness, ys @ redness]) / redness.sum()
+    assert crop.source_points(centre) == pytest.approx((650, 360), abs=0.6)

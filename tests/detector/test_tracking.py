@@ -1,0 +1,58 @@
+import pytest
+
+from detector.pose.skeleton import no_joints
+from detector.tracking import Tracker
+from tests.support.bodies import body, detections
+
+
+def step(tracker, time_s, detected, score=0.9, joints_of=None):
+    """One frame. Each track gets the joints of the nearest person, as the pose network would give."""
+    tracker.update(detections(*[("person", score, person.xyxy) for person in detected]), time_s)
+    people = detected if joints_of is None else joints_of
+    for track in tracker.followed(time_s):
+        nearest = min(people, key=lambda p: abs(p.xyxy - track.xyxy).sum(), default=None)
+        track.follow(nearest.joints if nearest else no_joints(), time_s)
+    tracker.prune(time_s)
+    return [track.id for track in tracker.tracks]
+
+
+def test_two_people_who_pass_each_other_keep_their_ids():
+    tracker = Tracker()
+    for n in range(40):
+        ids = step(tracker, n / 10, [body(300 + 10 * n), body(700 - 10 * n, 560)])
+    assert ids == [1, 2]
+    assert tracker.tracks[0].xyxy == pytest.approx(body(690).xyxy)
+
+
+def test_someone_the_detector_loses_mid_fall_is_followed_by_their_joints():
+    tracker = Tracker()
+    step(tracker, 0, [body()])
+    for n in range(1, 10):
+        assert step(tracker, n / 10, [], joints_of=[body(degrees=10 * n)]) == [1]
+    assert tracker.tracks[0].xyxy == pytest.approx(body(degrees=90).xyxy, abs=15)
+
+
+@pytest.mark.parametrize(("hidden_s", "ids"), [(3, [1]), (8, [2])])
+def test_a_short_occlusion_keeps_the_id(hidden_s, ids):
+    tracker = Tracker()
+    step(tracker, 0, [body()])
+    step(tracker, hidden_s, [])
+    assert step(tracker, hidden_s + 0.1, [body(520)]) == ids
+
+
+def test_a_faint_box_continues_a_track_but_starts_none():
+    tracker = Tracker()
+    assert step(tracker, 0, [body()], score=0.2) == []
+    step(tracker, 0.2, [body()])
+    step(tracker, 0.4, [body(510)], score=0.2)
+    assert [track.detected_s for track in tracker.tracks] == [0.4]
+
+
+def test_a_box_with_no_body_in_it_is_no_person():
+    assert step(Tracker(), 0, [body()], joints_of=[]) == []
+
+
+def test_two_boxes_on_one_body_are_one_track():
+    upper_half = body()
+    upper_half.xyxy[3] = 400
+    assert step(Tracker(), 0, [body(), upper_half], joints_of=[body()]) == [1]

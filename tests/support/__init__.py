@@ -1,0 +1,1 @@
+"""Real servers and footage, for tests and benchmarks."""

@@ -1,0 +1,27 @@
+"""`sitesafety serve` with no set-up, as a user starts it."""
+
+import sqlite3
+from contextlib import closing
+
+from tests.support.processes import Process, clean_environment, free_port, wait_for
+
+
+class Server(Process):
+    def __init__(self, folder, *options, command="sitesafety", **environment):
+        self.data, port = folder / "data", free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        arguments = [command, "serve", "--port", port, "--data-dir", self.data, *options]
+        super().__init__(
+            arguments,
+            folder / f"serve-{port}.log",
+            cwd=folder,
+            env=clean_environment(**environment),
+        )
+
+    def rows(self, query):
+        wait_for(lambda: self.url in self.output or self.popen.poll() is not None, 120)
+        with closing(sqlite3.connect(self.data / "db.sqlite3")) as database:
+            return database.execute(query).fetchall()
+
+    def incidents(self):
+        return self.rows("SELECT kind, origin FROM incidents_incident")

@@ -1,0 +1,123 @@
+"""The compose file's services, with nothing mocked."""
+
+import signal
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from detector.vocabulary import Kind
+from tests.support import browser
+from tests.support.browser import cards, tile
+from tests.support.cameras import RtspCamera
+from tests.support.compose import Compose
+from tests.support.processes import wait_for
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def site(tmp_path, runtime):
+    with Compose(tmp_path) as compose:
+        compose.up()
+        yield compose
+        for process in compose.running:
+            print(process.log.name, process.output[-3000:], sep="\n")
+
+
+@pytest.fixture
+def wall(site, page):
+    browser.create_admin(page, browser.setup_link(site.web))
+    return page
+
+
+def test_four_violations_and_a_fall_go_from_rtsp_to_the_page(
+    site, wall, mediamtx, gate_video, yard_video
+):
+    requests, errors = [], []
+    wall.on("request", lambda request: requests.append(request.url))
+    wall.on("pageerror", lambda error: errors.append(error))
+    credentials = f"//{mediamtx.USER}:{quote(mediamtx.PASSWORD)}@"
+    browser.add_camera(
+        wall, "Gate", mediamtx.url("private/gate").replace("//", credentials), ["Gloves", "Belt"]
+    )
+    browser.add_camera(wall, "Yard", mediamtx.url("yard"))
+    expect(tile(wall, "Gate")).to_contain_text("No worker")
+    wall.evaluate("window.neverReloaded = true")
+
+    assert not site.is_healthy("worker")
+    assert not site.is_healthy("beat")
+    site.start("beat")
+    worker = site.start("worker")
+    with (
+        RtspCamera(gate_video, mediamtx.url("private/gate")),
+        RtspCamera(yard_video, mediamtx.url("yard")),
+    ):
+        for kind in Kind:
+            expect(cards(wall, kind, "Yard" if kind is Kind.FALL else "Gate").first).to_be_visible()
+        expect(wall.locator(".card").first).to_have_attribute("data-kind", "fall")
+        expect(wall.locator(".tile[data-state=live]")).to_have_count(2)
+        expect(wall.locator("#devices")).to_contain_text("CPU (OpenVINO")
+        wait_for(lambda: site.is_healthy("worker") and site.is_healthy("beat"))
+        for process in (*worker.family(), *site.web.family()):
+            assert not any("libtorch" in mapping.path for mapping in process.memory_maps())
+    expect(wall.locator(".tile[data-state=offline]")).to_have_count(2)
+    assert wall.evaluate("window.neverReloaded")
+
+    stored = site.postgres.rows("SELECT DISTINCT kind, camera_name, origin FROM incidents_incident")
+    on_gate = {(kind, "Gate", "live") for kind in Kind if kind is not Kind.FALL}
+    on_yard = {(kind, "Yard", "live") for kind in (Kind.FALL, Kind.NO_HELMET, Kind.NO_WORK_CLOTHES)}
+    assert on_gate | {("fall", "Yard", "live")} <= set(stored) <= on_gate | on_yard
+
+    cards(wall, "fall").first.get_by_role("link").click()
+    expect(wall.get_by_role("img", name="Snapshot")).to_have_js_property("naturalWidth", 768)
+    assert all(url.startswith(site.url.replace("localhost", "127.0.0.1")) for url in requests)
+    assert errors == []
+    assert worker.stop() == 0
+    everything = "".join(p.output for p in site.running) + str(
+        site.postgres.rows("TABLE cameras_camera")
+    )
+    assert "nary" not in everything
+    assert "Traceback" not in everything
+
+
+def test_a_killed_workers_camera_moves_and_its_incidents_end(site, wall, mediamtx, gate_video):
+    with RtspCamera(gate_video, mediamtx.url("gate")):
+        site.start("beat")
+        first = site.start("worker")
+        browser.add_camera(wall, "Gate", mediamtx.url("gate"))
+        expect(cards(wall, "no_helmet").first).to_be_visible()
+        ((incident,),) = site.postgres.rows("SELECT id FROM incidents_incident LIMIT 1")
+        children = first.family()[1:]
+        first.popen.send_signal(signal.SIGKILL)
+        expect(tile(wall, "Gate")).to_have_attribute("data-state", "unwatched")
+        wait_for(lambda: all(not c.is_running() or c.status() == "zombie" for c in children))
+
+        site.start("worker")
+        expect(tile(wall, "Gate")).to_have_attribute("data-state", "live")
+        assert site.postgres.rows("SELECT lease_epoch FROM cameras_camera") == [(2,)]
+        expect(wall.locator(f".card[data-id='{incident}']")).to_contain_text("seen for")
+
+
+def test_a_fall_while_postgres_and_redis_are_away_still_arrives(site, wall, mediamtx, yard_video):
+    site.start("worker")
+    browser.add_camera(wall, "Yard", mediamtx.url("yard"))
+    expect(tile(wall, "Yard")).to_contain_text("no stream at this path")
+    site.postgres.stop()
+    site.redis.stop()
+    expect(wall.get_by_role("alert")).to_contain_text("No connection")
+    spool = site.folder / "data/spool"
+    with RtspCamera(yard_video, mediamtx.url("yard")):
+        wait_for(lambda: any('"fall"' in path.read_text() for path in spool.glob("*.json")), 90)
+        site.redis.start()
+        site.postgres.start()
+        expect(cards(wall, "fall").first).to_be_visible()
+        expect(tile(wall, "Yard")).to_have_attribute("data-state", "live")
+        expect(wall.get_by_role("alert")).to_be_hidden()
+
+
+def test_the_gpu_worker_fails_loudly_without_cuda(site):
+    worker = site.start("worker-gpu", CUDA_VISIBLE_DEVICES="")
+    assert worker.popen.wait(120) == 1
+    assert "no usable NVIDIA GPU" in worker.output
+    assert site.postgres.rows("TABLE cameras_worker") == []
