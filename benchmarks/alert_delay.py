@@ -46,7 +46,7 @@ new MutationObserver(() => {
 
 @cache
 def grain(index: int) -> Picture:
-    return np.random.default_rng(index).integers(0, 6, (SIZE[1], SIZE[0], 3), np.uint8)
+    return np.random.default_rng(index).integers(0, 14, (SIZE[1], SIZE[0], 3), np.uint8)
 
 
 def film(path: Path) -> None:

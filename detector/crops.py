@@ -20,6 +20,16 @@ class Crop:
     def source_points(self, points: Floats) -> Floats:
         return points @ self.to_source[:, :2].T + self.to_source[:, 2]
 
+    def moved(self, x: float, y: float) -> "Crop":
+        """For a crop of a part of the source that begins here."""
+        return Crop(self.picture, self.to_source + np.array([[0, 0, x], [0, 0, y]]))
+
+    def turned(self, *, clockwise: bool) -> "Crop":
+        height, width = self.picture.shape[:2]
+        back = [[0, 1, 0], [-1, 0, height]] if clockwise else [[0, -1, width], [1, 0, 0]]
+        picture = np.rot90(self.picture, -1 if clockwise else 1)
+        return Crop(picture, self.to_source @ np.array([*back, [0, 0, 1]]))
+
 
 def resized(picture: Picture, width: int, height: int) -> Picture:
     """Halves first, which keeps fine detail from aliasing at a fraction of INTER_AREA's cost."""

@@ -49,7 +49,13 @@ def marked(picture: Picture, people: Sequence[Person], longest: int | None = Non
                 cv2.line(canvas, points[start], points[end], BONE, stroke, cv2.LINE_AA)
         for joint in np.flatnonzero(person.joints[:, 2]):
             cv2.circle(canvas, points[joint], stroke + 1, BONE, cv2.FILLED, cv2.LINE_AA)
-        colour = FALL if Kind.FALL in person.alarms else VIOLATION if person.alarms else CALM
+        colour = (
+            FALL
+            if any(kind.is_urgent for kind in person.alarms)
+            else VIOLATION
+            if person.alarms
+            else CALM
+        )
         xyxy = np.rint(person.xyxy * scale).astype(int).tolist()
         cv2.rectangle(canvas, xyxy[:2], xyxy[2:], colour, stroke + bool(person.alarms))
         draw_labels(canvas, person.alarms, xyxy, colour, text_size)

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from detector import detection
+from detector.case import Case
+from detector.finder import Finder
 from detector.pose import estimator
-from detector.ppe import verdicts
+from detector.ppe import evidence
+from detector.ppe.calibration import Calibration
 from detector.runtimes import Runtime
 from detector.scene import Scene
-from detector.tracking import Track
-from detector.types import Detections, Finding, Frame, Person, Picture
+from detector.tracking import BELIEVED, Track
+from detector.types import Detections, Finding, Frame, Person, Picture, Subject
+from detector.verification import personhood
+from detector.vocabulary import Item, Rules
 
 FRAMES_PER_SECOND = 10  # enough to follow a fall
 MIN_SCORE = 0.1
@@ -24,13 +28,21 @@ class Report:
     people: list[Person] = field(default_factory=list)
 
 
-def subject(picture: Picture, track: Track) -> estimator.Subject:
-    return estimator.Subject(picture, track.xyxy, track.lean)
+def subject(picture: Picture, track: Track) -> Subject:
+    return Subject(picture, track.xyxy, track.lean, track.length)
 
 
 class Pipeline:
-    def __init__(self, runtime: Runtime, min_score: float = MIN_SCORE) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        calibration: Calibration | None = None,
+        min_score: float | None = None,
+    ) -> None:
+        """Detections that score under `min_score` are ignored."""
         self.runtime, self.min_score = runtime, min_score
+        self.calibration = calibration or Calibration.load(runtime.models)
+        self.finder = Finder(runtime, MIN_SCORE if min_score is None else min_score)
 
     def step(self, frames: Sequence[tuple[Scene, Frame]]) -> list[Report]:
         """Takes at most one frame per scene, each later than the scene's last."""
@@ -38,41 +50,62 @@ class Pipeline:
         self.find_people([report for report in reports if report.scene.is_due_a_detection()])
         self.follow_joints(reports)
         for report in reports:
-            report.findings += report.scene.settle()
-        self.judge_gear(reports)
+            report.findings += report.scene.settle(report.frame)
+        due = [(report, case) for report in reports for case in report.scene.due_a_look()]
+        self.reconsider(due)
+        for report in reports:
+            report.findings += report.scene.watch_for_falls()
+        self.judge_gear(due)
         for report in reports:
             report.people = [case.person() for case in report.scene.visible()]
         return reports
 
+    def inspect(self, picture: Picture) -> Report:
+        """A still picture, with all gear judged."""
+        return self.step([(Scene(Rules(tuple(Item))), Frame(picture, 0))])[0]
+
     def find_people(self, reports: list[Report]) -> None:
-        pictures = [report.frame.picture for report in reports]
-        results = detection.detect(self.runtime.detector, pictures, self.min_score)
+        results = self.finder.find([(report.scene, report.frame) for report in reports])
         for report, detections in zip(reports, results, strict=True):
             report.detections, report.scene.detected_s = detections, report.frame.time_s
-            report.scene.tracker.update(detections.of("person"), report.frame.time_s)
 
     def follow_joints(self, reports: list[Report]) -> None:
         wanted = [
-            (r.frame, track) for r in reports for track in r.scene.tracker.followed(r.frame.time_s)
+            (report.frame, track) for report in reports for track in report.scene.tracker.tracks
         ]
-        subjects = [subject(frame.picture, track) for frame, track in wanted]
-        for (frame, track), joints in zip(
-            wanted, estimator.estimate(self.runtime.pose, subjects), strict=True
-        ):
+        estimates = estimator.estimate(
+            self.runtime.pose, [subject(f.picture, track) for f, track in wanted]
+        )
+        for (frame, track), joints in zip(wanted, estimates, strict=True):
             track.follow(joints, frame.time_s)
 
-    def judge_gear(self, reports: list[Report]) -> None:
-        wanted, looks = [], []
-        for report in reports:
-            cases = report.scene.visible()
-            everyone = [case.track for case in cases]
-            for index, case in enumerate(cases):
-                if report.scene.required and case.is_due_a_look(report.frame.time_s):
-                    wanted.append((report, case))
-                    looks.append(verdicts.Look(report.frame.picture, everyone, index))
-        results = verdicts.judge(self.runtime.detector, looks, self.min_score)
-        for (report, case), result in zip(wanted, results, strict=True):
-            report.findings += case.record(result, report.scene.required, report.frame.time_s)
+    def reconsider(self, due: list[tuple[Report, Case]]) -> None:
+        """A track can slide onto a chair, on which the pose network will still draw a skeleton."""
+        older = [
+            (report.frame, case.track)
+            for report, case in due
+            if case.track.believed_s < report.frame.time_s
+        ]
+        beliefs = personhood(
+            self.runtime.verifier, [subject(frame.picture, track) for frame, track in older]
+        )
+        for (frame, track), belief in zip(older, beliefs, strict=True):
+            track.reconsider(belief, frame.time_s)
+
+    def judge_gear(self, due: list[tuple[Report, Case]]) -> None:
+        looks = []
+        for report, case in due:
+            track, picture = case.track, report.frame.picture
+            case.look(report.frame)
+            # Someone who is down is not accused of having lost their helmet.
+            answerable = track.belief >= BELIEVED and not track.down
+            items = report.scene.rules.required if answerable else ()
+            everyone = [other.track for other in report.scene.visible()]
+            looks.append(evidence.Look(picture, everyone, everyone.index(track), items))
+        results = evidence.gather(self.runtime, looks, self.min_score or 0)
+        for (report, case), result in zip(due, results, strict=True):
+            case.evidence = result
+            report.findings += report.scene.record(case, self.calibration.verdicts(result))
 
     def people_between_steps(self, scene: Scene, picture: Picture) -> list[Person]:
         """The scene's people with their joints in a later picture. No decision is touched."""

@@ -2,46 +2,69 @@
 
 from dataclasses import dataclass, field
 from itertools import count
+from math import pi
 
 import numpy as np
 
-from detector.geometry import OUTWARDS, bounds, centres, iou, longer_side, sizes
+from detector.geometry import OUTWARDS, bounds, centres, iou, longer_side, share_inside, sizes
 from detector.pose import skeleton
-from detector.types import Detections, Floats, Joints
+from detector.types import Floats, Joints
 
 MIN_SCORE_TO_CONTINUE = 0.15
-MIN_SCORE_TO_START = 0.35
-MIN_STRENGTH_TO_START = 0.35
-MIN_STRENGTH_TO_FOLLOW = 0.25
+SURE_SCORE = 0.35  # a detector score that speaks neither for a person nor against
+DOUBTED, BELIEVED, CERTAIN = 0.2, 0.5, 0.9  # beliefs that a box holds a person
+MIN_STRENGTH = 0.25
 MIN_LEAN_TO_TURN = 0.6  # radians
-MIN_MATCH = 0.2
+LENGTH_SHARE, LENGTH_MEMORY = 0.85, 0.9  # the second per look
+MIN_MATCH, MIN_SIZE_RATIO = 0.2, 0.45
 SAME_PERSON_JOINT_GAP = 0.06  # of the body's length
-FOLLOW_UNDETECTED_S = 3.0
-KEEP_LOST_S = 5.0
+FOLLOW_UNCONFIRMED_S = 2.0
+KEEP_LOST_S, KEEP_FALLEN_S = 1.5, 30.0
+
+
+def belief_from(score: float, personhood: float) -> float:
+    """The verifier's odds of a person, multiplied by the detector's."""
+    yes = personhood * score / SURE_SCORE
+    return yes / (yes + (1 - personhood) * (1 - score) / (1 - SURE_SCORE) + 1e-9)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    xyxy: Floats
+    score: float
+    lean: float = 0
 
 
 @dataclass(eq=False)
 class Track:
     id: int
     xyxy: Floats
-    detected_s: float  # when the detector last saw them
-    seen_s: float  # when either network last did
+    seen_s: float  # when any network last saw them
+    believed_s: float  # when they were last taken for a person
     joints: Joints = field(default_factory=skeleton.no_joints)
-    confirmed: bool = False  # both networks have taken them for a person
+    belief: float = 1
+    score: float = SURE_SCORE  # the detector's, if it saw them on its last run
+    confirmed: bool = False
     lean: float = 0
-    down: bool = False  # the detector often misses people on the floor, so their joints suffice
+    length: float = 0  # outlasts a box that shrinks, which would zoom in on a limb and stay there
+    down: bool = False  # all networks are poor on people on the floor, so little is asked of them
 
     def follow(self, joints: Joints, time_s: float) -> None:
-        strength = skeleton.strength(joints)
-        self.confirmed |= strength >= MIN_STRENGTH_TO_START
-        if strength < MIN_STRENGTH_TO_FOLLOW:
-            self.joints, self.lean = skeleton.no_joints(), 0
+        if skeleton.strength(joints) < MIN_STRENGTH:
+            self.joints, self.lean = skeleton.no_joints(), self.next_guess_at_lean()
             return
         if self.seen_s < time_s:
             self.xyxy = self.box_for(joints)
-        self.joints, self.seen_s = joints, time_s
+        self.joints, self.seen_s, self.confirmed = joints, time_s, True
         if (lean := skeleton.lean(joints)) is not None:
             self.lean = lean if abs(lean) > MIN_LEAN_TO_TURN else 0
+
+    def next_guess_at_lean(self) -> float:
+        """Someone in a wide box lies one way or the other."""
+        width, height = sizes(self.xyxy)
+        if width < height or self.lean < 0:
+            return 0
+        return -pi / 2 if self.lean else pi / 2
 
     def box_for(self, joints: Joints) -> Floats:
         """The box, with each side moved as far as the joints nearest to it have."""
@@ -50,16 +73,35 @@ class Track:
         if shared.any():
             xyxy = xyxy + bounds(joints[shared, :2]) - bounds(self.joints[shared, :2])
         side = longer_side(outline)
-        margins = ((xyxy - outline) * OUTWARDS).clip(0.05 * side, 0.4 * side)
+        margins = ((xyxy - outline) * OUTWARDS).clip(0.05 * side, 0.3 * side)
         return outline + margins * OUTWARDS
+
+    def reconsider(self, personhood: float, time_s: float) -> None:
+        """Takes the verifier's word, which alone keeps someone who lies still from becoming scenery."""
+        self.length = max(LENGTH_SHARE * longer_side(self.xyxy), LENGTH_MEMORY * self.length)
+        self.belief = belief_from(max(self.score, SURE_SCORE if self.down else 0), personhood)
+        if self.belief >= DOUBTED:
+            self.believed_s = time_s
+        if self.belief >= BELIEVED and self.down:
+            self.seen_s = time_s
+
+    def is_gone(self, time_s: float) -> bool:
+        if self.down:
+            return time_s - min(self.seen_s, self.believed_s) > KEEP_FALLEN_S
+        return time_s - self.seen_s > KEEP_LOST_S or (
+            self.belief < DOUBTED and time_s - self.believed_s > FOLLOW_UNCONFIRMED_S
+        )
 
 
 def matches(tracks: Floats, detections: Floats) -> list[tuple[int, int]]:
     """Pairs of rows, best first. Nearness counts beside overlap, since a falling box changes shape."""
     distance = np.linalg.norm(centres(tracks)[:, None] - centres(detections)[None], axis=2)
     first, second = sizes(tracks).max(1)[:, None], sizes(detections).max(1)[None]
-    larger, smaller = np.maximum(first, second), np.minimum(first, second)
-    fit = iou(tracks, detections) + 0.5 * (smaller / larger - distance / larger * 1.5).clip(0)
+    larger = np.maximum(first, second)
+    ratio = np.minimum(first, second) / larger
+    fit = (iou(tracks, detections) + 0.5 * (ratio - 1.5 * distance / larger).clip(0)) * (
+        ratio >= MIN_SIZE_RATIO
+    )
     pairs = []
     while fit.size and fit.max() >= MIN_MATCH:
         row, column = divmod(int(fit.argmax()), fit.shape[1])
@@ -79,44 +121,56 @@ def same_body(first: Track, second: Track) -> bool:
     )
 
 
+def boxes_of(things: list[Track] | list[Sighting]) -> Floats:
+    return np.array([thing.xyxy for thing in things]).reshape(-1, 4)
+
+
 class Tracker:
     def __init__(self) -> None:
         self.tracks: list[Track] = []  # oldest first
         self.ids = count(1)
 
-    def update(self, people: Detections, time_s: float) -> None:
-        """Takes in a frame's person detections."""
-        people = people.at_least(MIN_SCORE_TO_CONTINUE)
-        sure = people.scores >= MIN_SCORE_TO_START
-        waiting, newcomers = self.assign(self.tracks, people.xyxy[sure], time_s)
-        # A faint box may keep a track alive, but never brings back a lost one.
-        self.assign([t for t in waiting if time_s - t.seen_s < 1], people.xyxy[~sure], time_s)
-        self.tracks += [Track(next(self.ids), xyxy, time_s, time_s) for xyxy in newcomers]
+    def update(self, sightings: list[Sighting], time_s: float) -> list[Sighting]:
+        """Moves the tracks to their sightings, sure ones first, and returns the sightings left over."""
+        waiting, newcomers = self.tracks, []
+        for sure in (True, False):
+            group = [sighting for sighting in sightings if (sighting.score >= SURE_SCORE) == sure]
+            pairs = dict(matches(boxes_of(waiting), boxes_of(group)))
+            for row, column in pairs.items():
+                track, sighting = waiting[row], group[column]
+                track.xyxy, track.score, track.seen_s = sighting.xyxy, sighting.score, time_s
+                track.lean = track.lean or sighting.lean
+            waiting = [track for row, track in enumerate(waiting) if row not in pairs]
+            newcomers += [
+                sighting for column, sighting in enumerate(group) if column not in pairs.values()
+            ]
+        for track in waiting:
+            track.score = SURE_SCORE
+        return newcomers
 
-    def assign(
-        self, tracks: list[Track], boxes: Floats, time_s: float
-    ) -> tuple[list[Track], Floats]:
-        """Moves tracks to their boxes. Returns the tracks and the boxes that are left over."""
-        pairs = dict(matches(np.array([track.xyxy for track in tracks]).reshape(-1, 4), boxes))
-        for row, column in pairs.items():
-            tracks[row].xyxy = boxes[column]
-            tracks[row].detected_s = tracks[row].seen_s = time_s
-        waiting = [track for row, track in enumerate(tracks) if row not in pairs]
-        return waiting, np.delete(boxes, list(pairs.values()), axis=0)
-
-    def followed(self, time_s: float) -> list[Track]:
-        """The tracks whose joints are worth looking for."""
-        return [t for t in self.tracks if t.down or time_s - t.detected_s < FOLLOW_UNDETECTED_S]
+    def start(self, sighting: Sighting, personhood: float, time_s: float) -> None:
+        """A new track lasts if it shows joints, or if it is clearly a person and nobody else."""
+        if (belief := belief_from(sighting.score, personhood)) < BELIEVED:
+            return
+        box, others = sighting.xyxy[None], boxes_of(self.tracks)
+        apart = (
+            max(share_inside(box, others).max(initial=0), share_inside(others, box).max(initial=0))
+            < 0.5
+        )
+        track = Track(
+            next(self.ids), sighting.xyxy, time_s, time_s, belief=belief, score=sighting.score
+        )
+        track.lean, track.confirmed = sighting.lean, bool(apart and belief >= CERTAIN)
+        self.tracks.append(track)
 
     def prune(self, time_s: float) -> None:
-        """Drops what was never a person, whoever has long been gone, and second tracks of one body."""
+        """Drops what was never a person, whoever is gone, and second tracks of one body."""
         kept: list[Track] = []
         for track in self.tracks:
-            if not track.confirmed or time_s - track.seen_s > KEEP_LOST_S:
-                continue
-            twin = next((older for older in kept if same_body(older, track)), None)
-            if twin is None:
+            if (
+                track.confirmed
+                and not track.is_gone(time_s)
+                and not any(same_body(k, track) for k in kept)
+            ):
                 kept.append(track)
-            elif track.detected_s == time_s > twin.detected_s:
-                twin.xyxy, twin.detected_s = track.xyxy, time_s
         self.tracks = kept

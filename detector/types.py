@@ -1,7 +1,8 @@
 """Plain results that pass between the stages. Positions are in pixels of the source picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+from uuid import UUID, uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,11 +32,33 @@ class Detections:
     def __getitem__(self, rows: NDArray[Any]) -> "Detections":
         return Detections(self.xyxy[rows], self.scores[rows], self.classes[rows])
 
-    def of(self, label: str) -> "Detections":
-        return self[self.classes == CLASSES.index(label)]
+    def of(self, *labels: str) -> "Detections":
+        return self[np.isin(self.classes, [CLASSES.index(label) for label in labels])]
 
     def at_least(self, score: float) -> "Detections":
         return self[self.scores >= score]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Something for a network to look at closely."""
+
+    picture: Picture
+    xyxy: Floats
+    lean: float = 0  # radians clockwise. The networks read upright people best, so it is undone.
+    length: float = 0  # of the body, where the box may hold only a part of it
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How strongly one look speaks for each verdict, from 0 to 1."""
+
+    worn: float = 0
+    missing: float = 0
+
+    def __or__(self, other: "Evidence") -> "Evidence":
+        """Of two hands, one bare one is enough."""
+        return Evidence(max(self.worn, other.worn), max(self.missing, other.missing))
 
 
 @dataclass(frozen=True)
@@ -44,20 +67,28 @@ class Person:
     xyxy: Floats
     joints: Joints
     verdicts: dict[Item, Verdict]
-    alarms: tuple[Kind, ...] = ()
+    alarms: tuple[Kind, ...]
+    evidence: dict[Item, Evidence]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Where someone was last seen, and the colours that they wore."""
+
+    time_s: float
+    xyxy: Floats
+    colours: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Finding:
-    """Reported twice: when it is raised, and again with `end_s` when it is over."""
+    """Reported under one id when it is raised, when a fall escalates, and when it is over."""
 
     kind: Kind
     track_id: int
     start_s: float
     raised_s: float
+    trace: Trace
+    escalated_s: float | None = None
     end_s: float | None = None
-
-    @property
-    def key(self) -> tuple[Kind, int, float]:
-        """The same in both reports."""
-        return self.kind, self.track_id, self.raised_s
+    id: UUID = field(default_factory=uuid4)

@@ -1,5 +1,6 @@
 """The names that the networks, the pipeline and the dashboard share."""
 
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 
@@ -15,6 +16,11 @@ class Kind(StrEnum):
     NO_BELT = "no_belt"
     NO_WORK_CLOTHES = "no_work_clothes"
     FALL = "fall"
+    PERSON_DOWN = "person_down"
+
+    @property
+    def is_urgent(self) -> bool:
+        return self in (Kind.FALL, Kind.PERSON_DOWN)
 
     @property
     def label(self) -> str:
@@ -40,6 +46,14 @@ class Verdict(StrEnum):
     WORN = "worn"
     MISSING = "missing"
     UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a camera or a file is watched for. Falls always are."""
+
+    required: tuple[Item, ...] = ()
+    down_after_s: float = 20  # then a fall escalates, and someone found lying is `person_down`
 
 
 class Joint(IntEnum):
@@ -80,3 +94,12 @@ LIMBS = (
 
 # In the order of the detector's scores.
 CLASSES = ("person", *(str(name) for item in Item for name in (item, item.violation)))
+
+# What the verifier is asked of a crop, and its answers, in the order of its outputs.
+QUESTIONS = ("person", *Item)
+
+
+class Answer(IntEnum):
+    NEITHER = 0  # no person, head, hand or trunk
+    YES = 1  # a person, or the gear worn
+    NO = 2  # the bare part

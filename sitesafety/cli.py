@@ -8,9 +8,16 @@ from importlib.metadata import version
 
 lazy from django.core.management import execute_from_command_line
 
-from sitesafety.commands import analyze, health, serve
+from detector.errors import Unreadable, Unusable
+from sitesafety.commands import analyze, calibrate, evaluate, health, serve
 
-COMMANDS = {"serve": serve, "analyze": analyze, "health": health}
+COMMANDS = {
+    "serve": serve,
+    "analyze": analyze,
+    "evaluate": evaluate,
+    "calibrate": calibrate,
+    "health": health,
+}
 EPILOG = """Django's commands work too, such as `changepassword USER` and `createsuperuser`;
 `help --commands` lists them."""
 
@@ -45,5 +52,13 @@ def main() -> None:
                 sys.exit(128 + signal.SIGINT)
             except BrokenPipeError:  # as under `| head`
                 os._exit(128 + signal.SIGPIPE)
+            except Unusable as error:
+                sys.exit(str(error))
+            except Unreadable as error:
+                sys.exit(f"{arguments.path}: error: {error}")
+            except OSError as error:
+                sys.exit(
+                    f"{error.filename}: error: {error.strerror}" if error.filename else str(error)
+                )
         case _:
             execute_from_command_line()

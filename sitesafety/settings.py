@@ -12,6 +12,7 @@ from sitesafety import environment
 DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEVICE = os.environ.get("SITESAFETY_DEVICE") or "auto"
+WEIGHTS_DIR = os.environ.get("SITESAFETY_WEIGHTS_DIR")
 REDIS_URL = os.environ.get("REDIS_URL")
 SITE_URL = os.environ.get("SITESAFETY_URL", "").rstrip("/")
 

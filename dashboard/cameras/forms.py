@@ -5,8 +5,7 @@ from typing import Any
 from django import forms
 
 from dashboard.cameras.addresses import MAX_LENGTH, Address, parse_url
-from dashboard.cameras.models import Camera
-from detector.vocabulary import Item
+from dashboard.cameras.models import Camera, Worker
 
 
 class CameraForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -32,17 +31,28 @@ class CameraForm(forms.ModelForm):  # type: ignore[type-arg]
     )
     required_gear = forms.MultipleChoiceField(
         required=False,
-        choices=[(item.value, item.label) for item in Item],
+        choices=lambda: Worker.objects.gear_labels().items(),
         widget=forms.CheckboxSelectMultiple,
-        help_text="Falls are always watched.",
+        help_text="Falls are always watched. Low-confidence checks raise no alarm: they go to review.",
     )
 
-    field_order = ["name", "address", "username", "password", "required_gear", "enabled"]
+    field_order = [
+        "name",
+        "address",
+        "username",
+        "password",
+        "required_gear",
+        "down_after_s",
+        "enabled",
+    ]
 
     class Meta:
         model = Camera
-        fields = ["name", "required_gear", "enabled"]
-        labels = {"enabled": "Watch this camera"}
+        fields = ["name", "required_gear", "down_after_s", "enabled"]
+        labels = {"enabled": "Watch this camera", "down_after_s": "Seconds on the floor"}
+        help_texts = {
+            "down_after_s": "After this long a fall escalates, and someone found lying is reported."
+        }
 
     def __init__(self, data: Any, instance: Camera) -> None:
         self.stored = instance.source

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import timedelta
 from math import ceil, isfinite
 from uuid import UUID
@@ -11,18 +12,18 @@ from django.db.models import F, Q
 from django.db.models.functions import Now
 
 from dashboard.cameras.models import LEASE, Camera, Worker
-from dashboard.cameras.types import Health, Lease
+from dashboard.cameras.types import Health, Lease, WorkerInfo
+from detector.vocabulary import Rules
 
 FORGET_WORKERS_AFTER = timedelta(days=1)
 LOST_PASSWORD = "The password was saved under another secret key. Enter it again"
 FREE = Q(worker=None) | Q(leased_until__lte=Now())
 
 
-def tick(worker_id: UUID, host: str, device: str, health: Mapping[int, Health]) -> list[Lease]:
+def tick(worker: WorkerInfo, health: Mapping[int, Health]) -> list[Lease]:
     """Renews a worker's leases, evens out its share, and returns what it should now watch."""
-    Worker.objects.update_or_create(
-        id=worker_id, defaults={"host": host, "device": device, "seen_at": Now()}
-    )
+    worker_id = worker.id
+    Worker.objects.update_or_create(id=worker_id, defaults=asdict(worker) | {"seen_at": Now()})
     held = Camera.objects.filter(worker=worker_id)
     with transaction.atomic():
         for camera in held.order_by("pk"):
@@ -65,7 +66,7 @@ def lease_of(camera: Camera, worker_id: UUID) -> Lease:
         epoch=camera.lease_epoch,
         name=camera.name,
         url="" if camera.password_is_lost else camera.source.url,
-        required=camera.required,
+        rules=Rules(camera.required, camera.down_after_s),
         is_demo=camera.is_demo,
         watched=bool(camera.watched_until and camera.watched_until > camera.now),
     )

@@ -2,13 +2,14 @@ from datetime import datetime, timedelta
 from itertools import count
 from typing import Self
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Now
 
 from dashboard.accounts.models import ScopedQuerySet
 from dashboard.cameras import encryption
 from dashboard.cameras.addresses import MAX_LENGTH, Address
-from detector.vocabulary import Item
+from detector.vocabulary import Item, Rules
 
 LEASE = timedelta(seconds=9)
 LIVE_WITHIN = timedelta(seconds=5)
@@ -20,11 +21,24 @@ class WorkerQuerySet(ScopedQuerySet["Worker"]):
     def alive(self) -> Self:
         return self.filter(seen_at__gt=Now() - LEASE)
 
+    def gear_labels(self) -> dict[Item, str]:
+        """Each check's name, marked if it is low-confidence on any running worker."""
+        doubted = {
+            item
+            for items in self.alive().values_list("low_confidence", flat=True)
+            for item in items
+        }
+        return {
+            item: f"{item.label} (low confidence)" if item in doubted else item.label
+            for item in Item
+        }
+
 
 class Worker(models.Model):
     id = models.UUIDField(primary_key=True)
     host = models.CharField(max_length=255)
     device = models.CharField(max_length=255)
+    low_confidence = models.JSONField(default=list)
     seen_at = models.DateTimeField()
 
     objects = WorkerQuerySet.as_manager()
@@ -64,6 +78,10 @@ class Camera(models.Model):
     username = models.TextField(blank=True)
     encrypted_password = models.TextField(blank=True)
     required_gear = models.JSONField(default=default_gear, blank=True)
+    down_after_s = models.PositiveIntegerField(
+        default=int(Rules().down_after_s),
+        validators=[MinValueValidator(5), MaxValueValidator(3600)],
+    )
     enabled = models.BooleanField(default=True)
     is_demo = models.BooleanField(default=False)
 
@@ -89,7 +107,15 @@ class Camera(models.Model):
 
     def save_settings(self) -> None:
         """Leaves alone the fields that a worker may have changed since this row was read."""
-        fields = ["name", "address", "username", "encrypted_password", "required_gear", "enabled"]
+        fields = [
+            "name",
+            "address",
+            "username",
+            "encrypted_password",
+            "required_gear",
+            "down_after_s",
+            "enabled",
+        ]
         self.save(update_fields=fields if self.pk else None)
 
     def set_address(self, address: Address) -> None:

@@ -3,7 +3,15 @@
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from detector.vocabulary import Item
+from detector.vocabulary import Item, Rules
+
+
+@dataclass(frozen=True)
+class WorkerInfo:
+    id: UUID
+    host: str
+    device: str
+    low_confidence: tuple[Item, ...]  # the checks that its weights are not precise enough for
 
 
 @dataclass(frozen=True)
@@ -13,7 +21,7 @@ class Lease:
     epoch: int
     name: str
     url: str = field(repr=False)  # with the password; empty if that cannot be decrypted
-    required: tuple[Item, ...]
+    rules: Rules
     is_demo: bool
     watched: bool
 

@@ -22,9 +22,21 @@ class Status(models.TextChoices):
     RESOLVED = "resolved"
 
 
+class Review(models.TextChoices):
+    UNREVIEWED = "unreviewed"
+    CONFIRMED = "confirmed"
+    FALSE = "false"
+
+
 class IncidentQuerySet(ScopedQuerySet["Incident"]):
     def unresolved(self) -> Self:
         return self.filter(status__in=[Status.NEW, Status.ACKNOWLEDGED])
+
+    def alarms(self) -> Self:
+        return self.unresolved().filter(low_confidence=False)
+
+    def to_review(self) -> Self:
+        return self.unresolved().filter(low_confidence=True)
 
 
 class Incident(models.Model):
@@ -37,11 +49,16 @@ class Incident(models.Model):
     started_at = models.DateTimeField()
     raised_at = models.DateTimeField()
     last_seen_at = models.DateTimeField()
+    escalated_at = models.DateTimeField(null=True)  # someone who fell has stayed down
     ended_at = models.DateTimeField(null=True)
     snapshot = models.FileField(blank=True)
+    low_confidence = models.BooleanField(default=False)
+    # Box and clothes' colours, to know the person again after a restart. None once it is surely over.
+    trace = models.JSONField(null=True, default=dict)
 
     # Set by people, whose names outlive their accounts.
     status = models.CharField(max_length=12, choices=Status, default=Status.NEW)
+    review = models.CharField(max_length=12, choices=Review, default=Review.UNREVIEWED)
     acknowledged_at = models.DateTimeField(null=True)
     acknowledged_by = models.CharField(max_length=150, blank=True)
     resolved_at = models.DateTimeField(null=True)
@@ -55,15 +72,23 @@ class Incident(models.Model):
             models.Index(fields=["-raised_at", "-id"], name="incident_newest"),
             models.Index(fields=["status", "kind", "-raised_at"], name="incident_by_status"),
             models.Index(
-                fields=["last_seen_at"], name="incident_ongoing", condition=Q(ended_at=None)
+                fields=["last_seen_at"], name="incident_ongoing", condition=Q(trace__isnull=False)
             ),
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()} at {self.camera_name}"
+        return f"{self.label} at {self.camera_name}"
 
     def get_absolute_url(self) -> str:
         return reverse("incident", args=[self.pk])
+
+    @property
+    def label(self) -> str:
+        return "Fall, stayed down" if self.escalated_at else self.get_kind_display()
+
+    @property
+    def is_urgent(self) -> bool:
+        return Kind(self.kind).is_urgent
 
     @property
     def duration(self) -> str:

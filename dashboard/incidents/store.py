@@ -1,7 +1,8 @@
 """What workers write: findings become incidents, and incidents end."""
 
 import logging
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from uuid import UUID
 
@@ -14,11 +15,14 @@ from django.utils import timezone
 from dashboard.cameras.models import Camera
 from dashboard.incidents.models import Incident, Origin
 from dashboard.incidents.signals import announce
-from dashboard.incidents.types import FindingRecord
+from dashboard.incidents.types import FindingRecord, Ongoing, Sighted
+from detector.vocabulary import Kind
 
 log = logging.getLogger(__name__)
 
 ABANDONED_AFTER = timedelta(seconds=30)
+RESUMABLE_FOR = timedelta(minutes=10)
+SAME_MOMENT = timedelta(milliseconds=100)
 
 
 def was_held_by_another(camera: Camera, record: FindingRecord) -> bool:
@@ -52,27 +56,49 @@ def store(record: FindingRecord) -> None:
         defaults={
             "kind": record.kind,
             "origin": Origin.DEMO if record.is_demo else Origin.LIVE,
+            "low_confidence": record.low_confidence,
             "camera": camera,
             "camera_name": record.camera_name,
             "started_at": record.started_at,
             "raised_at": record.raised_at,
-            "last_seen_at": record.raised_at,
+            "last_seen_at": record.started_at,
         },
     )
     if record.snapshot and not incident.snapshot:
         row.update(snapshot=save_snapshot(record))
+    if record.escalated_at:
+        row.filter(escalated_at=None).update(escalated_at=record.escalated_at)
     if record.ended_at:
-        row.update(ended_at=record.ended_at)
+        row.update(ended_at=record.ended_at, trace=None)
     announce(record.id)
 
 
-def keep_open(ids: Collection[UUID]) -> None:
-    Incident.objects.filter(pk__in=ids, ended_at=None).update(last_seen_at=timezone.now())
+def keep_open(sightings: Mapping[UUID, Sighted]) -> None:
+    """Notes where each person was last seen. That reopens an incident that was taken for abandoned."""
+    for pk, last in sightings.items():
+        newer = Incident.objects.filter(
+            pk=pk, trace__isnull=False, last_seen_at__lt=last.at - SAME_MOMENT
+        )
+        newer.update(
+            last_seen_at=last.at, ended_at=None, trace={"xyxy": last.xyxy, "colours": last.colours}
+        )
+
+
+def ongoing(camera_ids: Collection[int]) -> defaultdict[int | None, list[Ongoing]]:
+    by_camera = defaultdict(list)
+    for i in Incident.objects.filter(camera__in=camera_ids, trace__isnull=False):
+        if i.trace:
+            last = Sighted(i.last_seen_at, **i.trace)
+            by_camera[i.camera_id].append(
+                Ongoing(i.pk, Kind(i.kind), i.started_at, i.raised_at, i.escalated_at, last)
+            )
+    return by_camera
 
 
 def end_abandoned() -> None:
-    """Ends the incidents of a worker that died, at the last moment that it vouched for them."""
-    stale = Incident.objects.filter(
-        ended_at=None, last_seen_at__lt=timezone.now() - ABANDONED_AFTER
+    """Ends the incidents of dead workers and cameras, at the last moment that their people were seen."""
+    unfinished, now = Incident.objects.filter(trace__isnull=False), timezone.now()
+    unfinished.filter(ended_at=None, last_seen_at__lt=now - ABANDONED_AFTER).update(
+        ended_at=F("last_seen_at")
     )
-    stale.update(ended_at=F("last_seen_at"))
+    unfinished.filter(last_seen_at__lt=now - RESUMABLE_FOR).update(trace=None)

@@ -11,6 +11,27 @@ from detector.vocabulary import Kind
 
 
 @dataclass(frozen=True)
+class Sighted:
+    """When and where an incident's person was last seen, and the two colours that they wore."""
+
+    at: datetime
+    xyxy: list[float]
+    colours: list[list[float]]
+
+
+@dataclass(frozen=True)
+class Ongoing:
+    """An incident that a worker may go on with, if it finds the person still there."""
+
+    id: UUID
+    kind: Kind
+    started_at: datetime
+    raised_at: datetime
+    escalated_at: datetime | None
+    last: Sighted
+
+
+@dataclass(frozen=True)
 class FindingRecord:
     """Complete in itself, so that a finding's start and its end may arrive in any order."""
 
@@ -23,6 +44,8 @@ class FindingRecord:
     epoch: int
     started_at: datetime
     raised_at: datetime
+    low_confidence: bool = False
+    escalated_at: datetime | None = None
     ended_at: datetime | None = None
     snapshot: bytes = field(default=b"", repr=False)
 
@@ -36,7 +59,7 @@ class FindingRecord:
         fields = json.loads(text)
         for name in ("id", "worker_id"):
             fields[name] = UUID(fields[name])
-        for name in ("started_at", "raised_at", "ended_at"):
+        for name in ("started_at", "raised_at", "escalated_at", "ended_at"):
             fields[name] = fields[name] and datetime.fromisoformat(fields[name])
         return cls(
             **fields | {"kind": Kind(fields["kind"]), "snapshot": b64decode(fields["snapshot"])}

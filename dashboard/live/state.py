@@ -10,9 +10,9 @@ from django.urls import reverse
 from dashboard.accounts.models import Visitor
 from dashboard.cameras.models import Camera, Worker
 from dashboard.incidents.models import Incident
-from detector.vocabulary import Kind
+from detector.vocabulary import Item, Kind
 
-MOST_CARDS = 50  # of falls, and of the rest
+MOST_CARDS = 50  # of falls, of violations, and of those to review
 WATCH_FOR = timedelta(seconds=20)
 
 type Json = dict[str, Any]
@@ -22,7 +22,9 @@ def card(incident: Incident) -> Json:
     return {
         "id": str(incident.pk),
         "kind": incident.kind,
-        "label": incident.get_kind_display(),
+        "label": incident.label,
+        "urgent": incident.is_urgent,
+        "low_confidence": incident.low_confidence,
         "camera_id": incident.camera_id,
         "camera": incident.camera_name,
         "origin": incident.origin,
@@ -37,7 +39,7 @@ def card(incident: Incident) -> Json:
     }
 
 
-def tile(camera: Camera) -> Json:
+def tile(camera: Camera, gear_labels: dict[Item, str]) -> Json:
     return {
         "id": camera.pk,
         "name": camera.name,
@@ -45,19 +47,29 @@ def tile(camera: Camera) -> Json:
         "label": camera.state.label,
         "explanation": camera.explanation,
         "is_demo": camera.is_demo,
-        "watches": ", ".join(["Falls", *(item.label.lower() for item in camera.required)]),
+        "watches": ", ".join(["Falls", *(gear_labels[item].lower() for item in camera.required)]),
     }
 
 
 def everything(user: Visitor) -> Json:
-    unresolved = Incident.objects.visible_to(user).unresolved()
-    falls, gear = unresolved.filter(kind=Kind.FALL), unresolved.exclude(kind=Kind.FALL)
-    workers = Worker.objects.visible_to(user).alive()
-    cards = [card(incident) for part in (falls, gear) for incident in part[:MOST_CARDS]]
+    incidents, workers = Incident.objects.visible_to(user), Worker.objects.visible_to(user)
+    urgent = Q(kind__in=[kind for kind in Kind if kind.is_urgent])
+    groups = (
+        incidents.alarms().filter(urgent),
+        incidents.alarms().exclude(urgent),
+        incidents.to_review(),
+    )
+    cards = [card(incident) for group in groups for incident in group[:MOST_CARDS]]
+    gear_labels = workers.gear_labels()
     return {
-        "cameras": [tile(camera) for camera in Camera.objects.visible_to(user).with_state()],
-        "devices": sorted(workers.values_list("device", flat=True)),
-        "incidents": {"cards": cards, "unlisted": max(0, unresolved.count() - len(cards))},
+        "cameras": [
+            tile(camera, gear_labels) for camera in Camera.objects.visible_to(user).with_state()
+        ],
+        "devices": sorted(workers.alive().values_list("device", flat=True)),
+        "incidents": {
+            "cards": cards,
+            "unlisted": max(0, incidents.unresolved().count() - len(cards)),
+        },
     }
 
 

@@ -1,13 +1,13 @@
-"""The few numbers about a body that the fall decision needs."""
+"""The few numbers about a body that the decisions on falls need."""
 
 from dataclasses import dataclass
 from math import radians
 
 import numpy as np
 
-from detector.geometry import sizes
+from detector.geometry import centres, clipped, sizes
 from detector.pose import skeleton
-from detector.types import Floats, Joints
+from detector.tracking import BELIEVED, Track
 
 BODY_OVER_TRUNK = 2.8
 SHOULDERS_BELOW_TOP = 0.12  # body lengths
@@ -15,22 +15,27 @@ MAX_LEAN_TO_FALL_FROM = radians(50)
 MAX_LEAN_STANDING = radians(35)
 MIN_LEAN_LYING = radians(60)
 MIN_HEIGHT_STANDING = 0.7  # body lengths
-MIN_SIDE_OF_A_BODY = 0.35  # body lengths; anything smaller is a leg or a bag
+MIN_SIDE_OF_A_BODY = 0.3  # body lengths; anything smaller is a leg or a bag
 MIN_SLENDERNESS_STANDING = 1.6
 MIN_BODY_PX = 40
-AT_EDGE = 0.01  # of the picture's width
+AT_EDGE = 0.01  # of the picture
 
 
 @dataclass(frozen=True)
 class Posture:
+    """Positions are pixels, with the camera's own movement taken out."""
+
     time_s: float
+    middle: float  # across
     top: float
     width: float
     height: float
-    at_side: bool  # cut by the picture's left or right edge
-    shoulders: float | None  # like `top`, in pixels from the top of the picture
+    shoulders: float | None
     trunk: float
     lean: float | None  # radians from upright, either way
+    at_side: bool  # cut by the picture's left, right or top edge
+    at_bottom: bool
+    believed: bool  # to be a person
 
     @property
     def body_length(self) -> float:
@@ -43,8 +48,17 @@ class Posture:
         return upright and self.body_length >= MIN_BODY_PX
 
     @property
-    def lies(self) -> bool:
-        return self.width > self.height or (self.lean or 0) > MIN_LEAN_LYING
+    def is_low(self) -> bool:
+        """In a slender box, a skeleton that lies or stands on its head has been misread."""
+        leans = (self.lean or 0) > MIN_LEAN_LYING
+        return self.height < self.width * (MIN_SLENDERNESS_STANDING if leans else 1)
+
+    @property
+    def lies_flat(self) -> bool:
+        """Stricter than `is_low`, which bending over and a head at the picture's edge also are."""
+        if self.lean is None:
+            return self.width > 1.6 * self.height and not (self.at_side or self.at_bottom)
+        return self.width > 1.3 * self.height and self.lean > MIN_LEAN_LYING
 
     def level(self, body_length: float) -> float:
         """Where the shoulders are. Mid-fall the joints often blur away, and the box stands in."""
@@ -53,28 +67,39 @@ class Posture:
         return self.shoulders
 
     def stands(self, body_length: float) -> bool:
+        """Also true of a trunk alone, whose legs may be out of sight."""
+        return self.stands_tall(
+            min(body_length, MIN_SLENDERNESS_STANDING / MIN_HEIGHT_STANDING * self.width)
+        )
+
+    def stands_tall(self, body_length: float) -> bool:
         upright = self.lean is not None and self.lean < MAX_LEAN_STANDING
-        tall = min(MIN_HEIGHT_STANDING * body_length, MIN_SLENDERNESS_STANDING * self.width)
-        return upright and self.height >= tall
+        return upright and self.height >= MIN_HEIGHT_STANDING * body_length
 
     def could_be_down(self, body_length: float) -> bool:
         """Someone who walks out of the picture leaves a sinking sliver, which is no fallen body."""
         whole = max(self.width, self.height) >= MIN_SIDE_OF_A_BODY * body_length
-        return whole and not self.stands(body_length) and (self.lies or not self.at_side)
+        return whole and not self.stands(body_length) and (self.is_low or not self.at_side)
 
 
-def posture_of(xyxy: Floats, joints: Joints, picture_width: int, time_s: float) -> Posture:
-    shoulders, hips = (
-        skeleton.middle(joints, part) for part in (skeleton.SHOULDERS, skeleton.HIPS)
+def posture_of(track: Track, shape: tuple[int, ...], sunk: float) -> Posture:
+    """`sunk` is how far the camera's movement has carried the scene down the picture."""
+    shoulders = skeleton.middle(track.joints, skeleton.SHOULDERS)
+    hips = skeleton.middle(track.joints, skeleton.HIPS)
+    lean, xyxy = skeleton.lean(track.joints), clipped(track.xyxy, shape)
+    left, top, right, bottom = (
+        np.abs(xyxy / [shape[1], shape[0], shape[1], shape[0]] - (0, 0, 1, 1)) < AT_EDGE
     )
-    lean = skeleton.lean(joints)
     return Posture(
-        time_s,
-        top=float(xyxy[1]),
+        track.seen_s,
+        middle=float(centres(xyxy)[0]),
+        top=float(xyxy[1]) - sunk,
         width=float(sizes(xyxy)[0]),
         height=float(sizes(xyxy)[1]),
-        at_side=bool(min(xyxy[0], picture_width - xyxy[2]) < AT_EDGE * picture_width),
-        shoulders=None if shoulders is None else float(shoulders[1]),
+        shoulders=None if shoulders is None else float(shoulders[1]) - sunk,
         trunk=0 if shoulders is None or hips is None else float(np.linalg.norm(shoulders - hips)),
         lean=None if lean is None else abs(lean),
+        at_side=bool(left or top or right),
+        at_bottom=bool(bottom),
+        believed=track.belief >= BELIEVED,
     )

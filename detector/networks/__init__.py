@@ -1,1 +1,1 @@
-"""The two networks, as PyTorch modules. Importing one imports torch."""
+"""The networks, as PyTorch modules. Importing one imports torch."""

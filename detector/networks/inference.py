@@ -7,13 +7,23 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from ultralytics.nn.modules import Detect
 
+from detector.errors import Unusable
 from detector.networks.openpose import LightOpenPose
+from detector.networks.verifier import Verifier
 from detector.networks.yolo_bot import yolo_bot
 from detector.weights import Weights
 
 
 def normalised(pictures: Tensor, network: nn.Module) -> Tensor:
     return pictures.permute(0, 3, 1, 2).to(next(network.parameters()).dtype) / 255
+
+
+def loaded[Module: nn.Module](network: Module, weights: Weights) -> Module:
+    try:
+        network.load_state_dict(load_file(weights.path))
+    except RuntimeError:
+        raise Unusable(f"The tensors of {weights.path} do not fit this network.") from None
+    return network.eval()
 
 
 class DetectorInference(nn.Module):
@@ -24,10 +34,8 @@ class DetectorInference(nn.Module):
 
     def __init__(self, weights: Weights) -> None:
         super().__init__()
-        self.network = yolo_bot()
-        self.network.load_state_dict(load_file(weights.path))
+        self.network = loaded(yolo_bot(), weights)
         self.network.fuse(verbose=False)
-        self.eval()
         self.head: Detect = cast(Detect, cast(nn.Sequential, self.network.model)[-1])
         self.head.training = True  # only stops the head from decoding boxes
 
@@ -41,9 +49,19 @@ class PoseInference(nn.Module):
 
     def __init__(self, weights: Weights) -> None:
         super().__init__()
-        self.network = LightOpenPose()
-        self.network.load_state_dict(load_file(weights.path))
-        self.eval()
+        self.network = loaded(LightOpenPose(), weights)
 
     def forward(self, pictures: Tensor) -> Tensor:
         return self.network(normalised(pictures, self.network))[1]
+
+
+class VerifierInference(nn.Module):
+    def __init__(self, weights: Weights) -> None:
+        super().__init__()
+        self.network = loaded(Verifier(), weights)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        return self.network(normalised(pictures, self.network))
+
+
+MODULES = {"detector": DetectorInference, "pose": PoseInference, "verifier": VerifierInference}

@@ -6,6 +6,7 @@ from torch.nn import functional as F
 from torchvision.models import mobilenet_v2
 from torchvision.ops import Conv2dNormActivation, SqueezeExcitation
 
+from detector.networks.imagenet import Standardise
 from detector.vocabulary import LIMBS, Joint
 
 # The blocks that end strides 8, 16 and 32, with their channels.
@@ -38,9 +39,6 @@ class Stage(nn.Module):
 class LightOpenPose(nn.Module):
     """Takes RGB in 0..1 and gives maps at stride 8."""
 
-    mean: Tensor
-    std: Tensor
-
     def __init__(self, width: int = 96) -> None:
         super().__init__()
         self.blocks = mobilenet_v2().features[:18]
@@ -51,16 +49,11 @@ class LightOpenPose(nn.Module):
         self.lateral = nn.ModuleList(Conv2dNormActivation(c, width, 1) for c in TAPS.values())
         maps = len(Joint) + 2 * len(LIMBS)
         self.stages = nn.ModuleList([Stage(width, width, maps), Stage(width + maps, width, maps)])
-        self.register_buffer(
-            "mean", torch.tensor([0.485, 0.456, 0.406]).view(1, 3, 1, 1), persistent=False
-        )
-        self.register_buffer(
-            "std", torch.tensor([0.229, 0.224, 0.225]).view(1, 3, 1, 1), persistent=False
-        )
+        self.standardise = Standardise()
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """Both stages' maps; inference uses the second."""
-        x, taps = (x - self.mean) / self.std, []
+        x, taps = self.standardise(x), []
         for index, (block, gate) in enumerate(zip(self.blocks, self.gates, strict=True)):
             x = gate(block(x))
             if index in TAPS:

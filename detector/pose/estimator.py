@@ -1,7 +1,6 @@
 """The joints of given people: a crop around each, and the skeleton in it that is theirs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,17 +8,10 @@ from detector import crops
 from detector.geometry import contains, grown, iou, longer_side
 from detector.pose import decoder, skeleton
 from detector.runtimes import Network
-from detector.types import Floats, Joints, Picture
+from detector.types import Floats, Joints, Subject
 from detector.vocabulary import Joint
 
 CONTEXT = 1.25  # the crop's side over the person's, as in training
-
-
-@dataclass(frozen=True)
-class Subject:
-    picture: Picture
-    xyxy: Floats
-    lean: float = 0  # the network reads upright people best, so their crop is turned by this
 
 
 def own_joints(candidates: list[Joints], xyxy: Floats) -> Joints:
@@ -44,7 +36,11 @@ def own_joints(candidates: list[Joints], xyxy: Floats) -> Joints:
 
 
 def estimate(network: Network, subjects: Sequence[Subject]) -> list[Joints]:
-    inputs = [crops.around(s.picture, s.xyxy, network.size, CONTEXT, s.lean) for s in subjects]
+    def crop_of(s: Subject) -> crops.Crop:
+        context = CONTEXT * max(1, s.length / longer_side(s.xyxy))
+        return crops.around(s.picture, s.xyxy, network.size, context, s.lean)
+
+    inputs = [crop_of(subject) for subject in subjects]
     outputs = network([crop.picture for crop in inputs])
     estimates = []
     for subject, crop, maps in zip(subjects, inputs, outputs, strict=True):

@@ -1,48 +1,35 @@
-"""Turns a run of verdicts into one finding: raised when gear stays missing, ended when it stays on."""
+"""Says when a run of verdicts has lasted long enough to raise a violation, or to end one."""
 
 from collections import deque
 
-from detector.types import Finding
-from detector.vocabulary import Item, Verdict
-from detector.watch import Watch
+from detector.vocabulary import Verdict
 
-RAISE_AFTER_S = 2.0
-END_AFTER_S = 3.0
+LASTING_S = {Verdict.MISSING: 2.0, Verdict.WORN: 3.0}
 MEMORY_S = 8.0
 MIN_LOOKS = 3
 MIN_SHARE_OF_LOOKS = 0.6
 MAX_SHARE_AGAINST = 0.15
 
 
-class ViolationWatch(Watch):
-    def __init__(self, item: Item, track_id: int) -> None:
-        super().__init__(item.violation, track_id)
+class VerdictRun:
+    def __init__(self) -> None:
         self.looks: deque[tuple[float, Verdict]] = deque()
 
-    def observe(self, verdict: Verdict, time_s: float) -> list[Finding]:
+    def add(self, verdict: Verdict, time_s: float) -> None:
         self.looks.append((time_s, verdict))
         while time_s - self.looks[0][0] > MEMORY_S and len(self.looks) > MIN_LOOKS:
             self.looks.popleft()
-        wanted, lasting_s = (
-            (Verdict.WORN, END_AFTER_S) if self.finding else (Verdict.MISSING, RAISE_AFTER_S)
-        )
-        if (
-            verdict is not wanted
-            or (since_s := self.held_since(wanted, time_s - lasting_s)) is None
-        ):
-            return []
-        self.looks.clear()
-        return self.close(since_s) if self.finding else self.open(since_s, time_s)
 
-    def held_since(self, wanted: Verdict, latest_s: float) -> float | None:
-        """The earliest look, no later than `latest_s`, from which on the verdict has prevailed."""
+    def lasting_since(self, wanted: Verdict) -> float | None:
+        """The earliest look from which on this verdict has prevailed, if that is long enough ago."""
+        now_s, latest = self.looks[-1]
         since_s, agreeing, against = None, 0, 0
         for total, (time_s, verdict) in enumerate(reversed(self.looks), 1):
             agreeing += verdict is wanted
             against += verdict not in (wanted, Verdict.UNKNOWN)
             if (
-                verdict is wanted
-                and time_s <= latest_s
+                verdict is latest is wanted
+                and now_s - time_s >= LASTING_S[wanted]
                 and agreeing >= max(MIN_LOOKS, MIN_SHARE_OF_LOOKS * total)
                 and against <= MAX_SHARE_AGAINST * total
             ):

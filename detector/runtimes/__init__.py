@@ -2,11 +2,12 @@
 
 import ctypes
 
-from detector.runtimes.base import DeviceUnavailable, Network, Runtime
+from detector.errors import Unusable
+from detector.runtimes.base import Network, Runtime
 from detector.vocabulary import Device
 from detector.weights import SHIPPED, Models
 
-__all__ = ["DeviceUnavailable", "Network", "Runtime", "open_runtime"]
+__all__ = ["Network", "Runtime", "open_runtime"]
 
 
 def cuda_is_usable() -> bool:
@@ -25,7 +26,7 @@ def open_runtime(device: Device = Device.AUTO, models: Models = SHIPPED) -> Runt
 
         return pytorch_runtime(models, "cuda")
     if device == Device.CUDA:
-        raise DeviceUnavailable(
+        raise Unusable(
             "CUDA was asked for, but no usable NVIDIA GPU was found. "
             "Check the driver with nvidia-smi, or set the device to cpu."
         )

@@ -8,10 +8,7 @@ from itertools import batched
 import numpy as np
 
 from detector.types import Floats, Picture
-
-
-class DeviceUnavailable(Exception):
-    pass
+from detector.weights import Models
 
 
 @dataclass(frozen=True)
@@ -38,5 +35,7 @@ class Network:
 @dataclass(frozen=True)
 class Runtime:
     description: str
+    models: Models
     detector: Network
     pose: Network
+    verifier: Network

@@ -1,35 +1,39 @@
-"""Converts both networks to OpenVINO's format: conversion.py DETECTOR POSE FOLDER."""
+"""Converts networks to OpenVINO's format: conversion.py (NETWORK WEIGHTS OUT.xml)..."""
 
 import sys
+from itertools import batched
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import openvino as ov
 import torch
-from torch import nn
 from torch.export import Dim
 
-from detector.networks.inference import DetectorInference, PoseInference
+from detector.errors import Unusable
+from detector.networks.inference import MODULES
 from detector.weights import Weights
 
 
-def convert(module: nn.Module, size: int, path: Path, *, any_size: bool) -> None:
-    example = torch.zeros(2, size, size, 3, dtype=torch.uint8)
-    free_axes = (0, 1, 2) if any_size else (0,)
-    program = torch.export.export(
-        module, (example,), dynamic_shapes=[dict.fromkeys(free_axes, Dim.AUTO)]
+def convert(name: str, weights: Weights, path: Path) -> None:
+    example = torch.zeros(2, weights.size, weights.size, 3, dtype=torch.uint8)
+    free_axes = (0, 1, 2) if name == "detector" else (0,)
+    shapes = [dict.fromkeys(free_axes, Dim.AUTO)]
+    model = ov.convert_model(
+        torch.export.export(MODULES[name](weights), (example,), dynamic_shapes=shapes)
     )
-    model = ov.convert_model(program)
     model.reshape(
         [-1 if axis in free_axes else length for axis, length in enumerate(example.shape)]
     )
-    ov.save_model(model, path, compress_to_fp16=False)
-
-
-def main(detector_path: Path, pose_path: Path, folder: Path) -> None:
-    detector, pose = Weights(detector_path), Weights(pose_path)
-    convert(DetectorInference(detector), detector.size, folder / "detector.xml", any_size=True)
-    convert(PoseInference(pose), pose.size, folder / "pose.xml", any_size=False)
+    with TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch, path.name)
+        ov.save_model(model, draft, compress_to_fp16=False)
+        for suffix in (".bin", ".xml"):  # the second marks it as done
+            draft.with_suffix(suffix).replace(path.with_suffix(suffix))
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    try:
+        for network, source, target in batched(sys.argv[1:], 3):
+            convert(network, Weights(Path(source)), Path(target))
+    except Unusable as error:
+        sys.exit(str(error))

@@ -4,56 +4,61 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import openvino as ov
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from detector.errors import Unusable
 from detector.runtimes.base import Network, Runtime
-from detector.weights import Models
+from detector.weights import Models, Weights
 
 # Raise this when `detector.networks.inference` changes what goes in or comes out.
 GRAPH_VERSION = 1
 BATCH_LIMIT = 4
 
 
-def converted(models: Models) -> Path:
-    """The folder with both networks in OpenVINO's format."""
+def cached(name: str, weights: Weights) -> Path:
     cache = Path(os.environ.get("SITESAFETY_CACHE_DIR") or user_cache_path("sitesafety"))
     release = ov.get_version().partition("-")[0]
-    folder = (
-        cache / f"openvino-{release}-{GRAPH_VERSION}-{models.detector.digest}-{models.pose.digest}"
-    )
-    if folder.exists():
-        return folder
-    cache.mkdir(parents=True, exist_ok=True)
-    with FileLock(cache / "conversion.lock"), TemporaryDirectory(dir=cache) as scratch:
-        if not folder.exists():
+    return cache / f"openvino-{release}-{GRAPH_VERSION}" / f"{name}-{weights.digest[:16]}.xml"
+
+
+def convert_missing(models: Models) -> None:
+    def missing() -> list[str]:
+        pairs = ((name, w, cached(name, w)) for name, w in models.weights.items())
+        return [
+            str(part)
+            for name, w, path in pairs
+            if not path.exists()
+            for part in (name, w.path, path)
+        ]
+
+    if not (jobs := missing()):
+        return
+    with FileLock(Path(jobs[-1]).with_name("conversion.lock")):
+        if jobs := missing():
             # In a process of its own, so that torch's memory is given back.
-            draft = Path(scratch, "draft")
-            paths = [models.detector.path, models.pose.path, draft]
-            subprocess.run(
-                [sys.executable, "-P", "-m", "detector.runtimes.conversion", *paths], check=True
-            )
-            draft.rename(folder)
-    return folder
+            command = [sys.executable, "-P", "-m", "detector.runtimes.conversion", *jobs]
+            done = subprocess.run(command, stderr=subprocess.PIPE, text=True)
+            if done.returncode:
+                raise Unusable(f"The networks could not be converted. {done.stderr.strip()}")
 
 
 def openvino_runtime(models: Models) -> Runtime:
-    core, folder = ov.Core(), converted(models)
+    convert_missing(models)
+    core = ov.Core()
 
-    def load(name: str, size: int) -> Network:
+    def load(name: str, weights: Weights) -> Network:
         # Unpinned, since decoders share these cores.
-        model = core.compile_model(folder / f"{name}.xml", "CPU", {"ENABLE_CPU_PINNING": False})
+        model = core.compile_model(cached(name, weights), "CPU", {"ENABLE_CPU_PINNING": False})
         request = model.create_infer_request()
         return Network(
-            lambda pictures: request.infer(pictures, share_inputs=True)[0], size, BATCH_LIMIT
+            lambda pictures: request.infer(pictures, share_inputs=True)[0],
+            weights.size,
+            BATCH_LIMIT,
         )
 
     precision = core.get_property("CPU", "INFERENCE_PRECISION_HINT").get_type_name()
-    return Runtime(
-        f"CPU (OpenVINO, {precision})",
-        load("detector", models.detector.size),
-        load("pose", models.pose.size),
-    )
+    networks = {name: load(name, weights) for name, weights in models.weights.items()}
+    return Runtime(f"CPU (OpenVINO, {precision})", models, **networks)

@@ -3,7 +3,7 @@
 import torch
 from torch import nn
 
-from detector.networks.inference import DetectorInference, PoseInference
+from detector.networks.inference import MODULES
 from detector.runtimes.base import Network, Runtime
 from detector.types import Floats, Picture
 from detector.weights import Models
@@ -25,8 +25,7 @@ def pytorch_runtime(models: Models, device: str, half: bool | None = None) -> Ru
         return Network(forward, size, BATCH_LIMIT)
 
     hardware = torch.cuda.get_device_name() if on_gpu else "CPU"
-    return Runtime(
-        f"{hardware} (PyTorch, {'f16' if half else 'f32'})",
-        load(DetectorInference(models.detector), models.detector.size),
-        load(PoseInference(models.pose), models.pose.size),
-    )
+    networks = {
+        name: load(MODULES[name](weights), weights.size) for name, weights in models.weights.items()
+    }
+    return Runtime(f"{hardware} (PyTorch, {'f16' if half else 'f32'})", models, **networks)

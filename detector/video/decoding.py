@@ -8,8 +8,8 @@ from av.container import InputContainer
 from av.format import Flags
 from av.stream import Disposition
 
+from detector.errors import Unreadable
 from detector.types import Picture
-from detector.video.errors import Unreadable
 
 # FFmpeg would also play text files as pictures, and follow playlists to other files.
 FILE_FORMATS = (

@@ -7,8 +7,8 @@ from typing import Self
 import av
 from av.container import InputContainer
 
+from detector.errors import Unreadable
 from detector.video.decoding import MediaClock, frame_rate, open_file, video_stream
-from detector.video.errors import Unreadable
 
 
 def stated_seconds(container: InputContainer, stream: av.VideoStream) -> float | None:

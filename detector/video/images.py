@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
+from detector.errors import Unreadable
 from detector.types import Picture
-from detector.video.errors import Unreadable
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF", "GIF", "PPM", "JPEG2000")
 MAX_MEGAPIXELS = 120

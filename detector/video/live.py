@@ -9,10 +9,10 @@ from contextlib import suppress
 import av
 from av.container import InputContainer
 
+from detector.errors import Unreadable
 from detector.types import Frame
 from detector.video import streams
 from detector.video.decoding import MediaClock, Sampler, frame_rate, to_picture, video_stream
-from detector.video.errors import Unreadable
 from detector.video.timing import Arrival, Backlog, Pacer
 
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0

@@ -1,18 +1,17 @@
 """Takes one file through the pipeline that live cameras use, by media time."""
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from detector.pipeline import FRAMES_PER_SECOND, MIN_SCORE, Pipeline
+from detector.pipeline import FRAMES_PER_SECOND, Pipeline
 from detector.runtimes import Runtime
 from detector.scene import Scene
 from detector.types import Frame, Picture
 from detector.video.decoding import Sampler, to_picture
 from detector.video.files import VideoFile
 from detector.video.images import read_image
-from detector.vocabulary import Item, Verdict
+from detector.vocabulary import Rules, Verdict
 from sitesafety.analysis import records
 from sitesafety.analysis.inputs import Input
 from sitesafety.analysis.outputs import Outputs
@@ -25,11 +24,10 @@ RAW_JPEG_VIDEO = (".mjpeg", ".mjpg")  # by content alone, these pass for their f
 
 class Analyser:
     def __init__(
-        self, runtime: Runtime, required: Sequence[Item], min_score: float | None, out: Path | None
+        self, runtime: Runtime, rules: Rules, min_score: float | None, out: Path | None
     ) -> None:
-        self.pipeline = Pipeline(runtime, MIN_SCORE if min_score is None else min_score)
+        self.pipeline, self.rules = Pipeline(runtime, min_score=min_score), rules
         self.listed_score = LISTED_SCORE if min_score is None else min_score
-        self.required = required
         self.outputs = Outputs(out) if out else None
 
     def analyse(self, file: Input) -> tuple[Record, str | None]:
@@ -41,26 +39,25 @@ class Analyser:
             return self.video(file, video), video.warning()
 
     def image(self, file: Input, picture: Picture) -> Record:
-        frame = Frame(picture, 0)
-        (report,) = self.pipeline.step([(Scene(Item), frame)])
+        report = self.pipeline.inspect(picture)
         assert report.detections is not None
         if self.outputs:
             people = [
                 replace(
                     p,
                     alarms=tuple(
-                        i.violation for i in self.required if p.verdicts[i] is Verdict.MISSING
+                        i.violation for i in self.rules.required if p.verdicts[i] is Verdict.MISSING
                     ),
                 )
                 for p in report.people
             ]
-            self.outputs.image(file, frame, people)
+            self.outputs.image(file, report.frame, people)
         return records.image(
             file.path, report.detections.at_least(self.listed_score), report.people
         )
 
     def video(self, file: Input, video: VideoFile) -> Record:
-        scene, sampler, findings = Scene(self.required), Sampler(FRAMES_PER_SECOND), []
+        scene, sampler, findings = Scene(self.rules), Sampler(FRAMES_PER_SECOND), []
         with (
             self.outputs.video(file, video.rate) if self.outputs else nullcontext() as add_frame,
             progress(file.name.name, video.stated_seconds, "s") as advance,
@@ -76,4 +73,4 @@ class Analyser:
                     frame = Frame(to_picture(decoded), time_s)
                     add_frame(frame, self.pipeline.people_between_steps(scene, frame.picture))
         ended = [finding for finding in findings + scene.finish() if finding.end_s is not None]
-        return records.video(file.path, video.seconds, ended)
+        return records.video(file.path, video.seconds, ended, self.pipeline.calibration)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from detector.video.errors import Unreadable
+from detector.errors import Unreadable
 
 # Only folders are sifted by these. A file that is named is judged by its content.
 IMAGE_SUFFIXES = "avif bmp gif heic heif jfif jp2 jpe jpeg jpg pgm png ppm tif tiff webp"

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 
 from tqdm import tqdm
@@ -30,3 +30,10 @@ def progress(label: str, total: float | None, unit: str) -> Iterator[Callable[[f
         desc=label, total=total, unit=unit, leave=False, disable=None, bar_format=bar_format
     ) as bar:
         yield advance
+
+
+def counted[Thing](things: Iterable[Thing], unit: str) -> Iterator[Thing]:
+    with progress("Progress", len(things) if isinstance(things, Sized) else None, unit) as advance:
+        for done, thing in enumerate(things, 1):
+            yield thing
+            advance(done)

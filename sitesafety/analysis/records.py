@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from detector.ppe.calibration import Calibration
 from detector.types import Detections, Finding, Floats, Person
 from detector.vocabulary import CLASSES, Joint
 
@@ -25,11 +26,20 @@ def image(file: str, detections: Detections, people: Iterable[Person]) -> Record
     }
 
 
-def video(file: str, seconds: float, ended: Iterable[Finding]) -> Record:
+def video(file: str, seconds: float, ended: Iterable[Finding], calibration: Calibration) -> Record:
+    def incident(finding: Finding) -> Record:
+        times = {
+            name: getattr(finding, name) for name in ("start_s", "end_s", "raised_s", "escalated_s")
+        }
+        doubt = {"low_confidence": True} if calibration.doubts(finding.kind) else {}
+        return (
+            {"kind": finding.kind}
+            | {name: round(s, 2) for name, s in times.items() if s is not None}
+            | doubt
+        )
+
     incidents = [
-        {"kind": finding.kind}
-        | {name: round(getattr(finding, name), 2) for name in ("start_s", "end_s", "raised_s")}
-        for finding in sorted(ended, key=lambda finding: finding.raised_s)
+        incident(finding) for finding in sorted(ended, key=lambda finding: finding.raised_s)
     ]
     return {"file": file, "seconds": round(seconds, 2), "incidents": incidents}
 

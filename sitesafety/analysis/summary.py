@@ -10,6 +10,17 @@ def counted(number: int, one: str, many: str) -> str:
     return f"{number or 'no'} {one if number == 1 else many}"
 
 
+def described(incident: Record) -> str:
+    note = (
+        " (low confidence)"
+        if "low_confidence" in incident
+        else ", stayed down"
+        if "escalated_s" in incident
+        else ""
+    )
+    return incident["kind"].label + note
+
+
 def text(result: Record, required: Sequence[Item]) -> str:
     if "people" in result:
         heading = counted(len(result["people"]), "person", "people")
@@ -21,7 +32,5 @@ def text(result: Record, required: Sequence[Item]) -> str:
     else:
         incidents = result["incidents"]
         heading = f"{counted(len(incidents), 'incident', 'incidents')} in {result['seconds']:.1f} s"
-        lines = [
-            f"{i['start_s']:6.1f} to {i['end_s']:6.1f} s  {i['kind'].label}" for i in incidents
-        ]
+        lines = [f"{i['start_s']:6.1f} to {i['end_s']:6.1f} s  {described(i)}" for i in incidents]
     return "\n  ".join([f"{result['file']}: {heading}", *lines])

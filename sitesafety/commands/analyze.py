@@ -7,10 +7,9 @@ from pathlib import Path
 
 lazy from tqdm import tqdm
 
-from detector.vocabulary import Item
+from detector.vocabulary import Item, Rules
 from sitesafety.commands import options
-lazy from detector.runtimes import DeviceUnavailable, open_runtime
-lazy from detector.video.errors import Unreadable
+lazy from detector.errors import Unreadable
 lazy from sitesafety.analysis import inputs, summary
 lazy from sitesafety.analysis.analyser import Analyser
 lazy from sitesafety.analysis.progress import progress
@@ -31,6 +30,12 @@ def score(text: str) -> float:
     return value
 
 
+def seconds(text: str) -> float:
+    if not (value := float(text)) > 0:
+        raise argparse.ArgumentTypeError("must be more than 0")
+    return value
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="an image, a video or a folder")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each file")
@@ -47,7 +52,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="write marked pictures and joints here"
     )
-    options.add_device(parser)
+    parser.add_argument(
+        "--down-after",
+        type=seconds,
+        default=Rules().down_after_s,
+        metavar="SECONDS",
+        help="how long someone may lie before a fall escalates or they count as down (default: %(default)s)",
+    )
+    options.add_networks(parser)
 
 
 def complain(path: object, message: object) -> None:
@@ -55,17 +67,10 @@ def complain(path: object, message: object) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        if arguments.out:
-            arguments.out.mkdir(parents=True, exist_ok=True)
-        analyser = Analyser(
-            open_runtime(arguments.device), arguments.require, arguments.min_score, arguments.out
-        )
-    except OSError as error:
-        sys.exit(f"{error.filename}: {error.strerror}")
-    except DeviceUnavailable as error:
-        sys.exit(str(error))
-
+    if arguments.out:
+        arguments.out.mkdir(parents=True, exist_ok=True)
+    rules = Rules(tuple(arguments.require), arguments.down_after)
+    analyser = Analyser(options.runtime(arguments), rules, arguments.min_score, arguments.out)
     failed = False
     files = inputs.find(arguments.paths, skipping=arguments.out)
     with progress("Progress", len(files), "files") as advance:

@@ -33,11 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="URL_OR_FILE",
         help="register a stream, or a video file to play in a loop (repeatable)",
     )
-    options.add_device(parser)
+    options.add_networks(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     os.environ["SITESAFETY_DEVICE"] = arguments.device
+    os.environ["SITESAFETY_WEIGHTS_DIR"] = str(arguments.weights or "")
     if arguments.data_dir:
         os.environ["SITESAFETY_DATA_DIR"] = str(arguments.data_dir)
     try:

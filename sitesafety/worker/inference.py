@@ -7,9 +7,11 @@ from multiprocessing.connection import Connection
 
 import cv2
 
+from detector.errors import Unusable
 from detector.pipeline import Pipeline
-from detector.runtimes import DeviceUnavailable, open_runtime
+from detector.runtimes import open_runtime
 from detector.vocabulary import Device
+from detector.weights import models_in
 from sitesafety.worker.feed import Feed, Message
 from sitesafety.worker.messages import Assignments, Progress, Refused
 
@@ -25,14 +27,14 @@ class Inference:
     def assign(self, assignments: Assignments) -> Iterator[Message]:
         for slot_name in self.feeds.keys() - assignments.keys():
             feed = self.feeds.pop(slot_name)
-            yield from feed.finish()
+            yield from feed.pause()
             feed.slot.close()
-        for slot_name, lease in assignments.items():
+        for slot_name, assignment in assignments.items():
             if slot_name in self.feeds:
-                yield from self.feeds[slot_name].update(lease)
+                yield from self.feeds[slot_name].update(assignment.lease)
             else:
                 with suppress(FileNotFoundError):  # the camera has been given up already
-                    self.feeds[slot_name] = Feed(slot_name, lease)
+                    self.feeds[slot_name] = Feed(slot_name, assignment, self.pipeline.calibration)
 
     def step(self) -> Iterator[Message]:
         fresh = {}
@@ -40,24 +42,25 @@ class Inference:
             if frame := feed.slot.read():
                 fresh[feed] = feed.scene, frame
             elif feed.has_gone_silent():
-                yield from feed.finish()
+                yield from feed.pause()
         for feed, report in zip(fresh, self.pipeline.step(list(fresh.values())), strict=True):
             yield from feed.take(report)
 
     def progress(self) -> Progress:
         return Progress(
             self.pipeline.runtime.description,
+            self.pipeline.calibration.low_confidence,
             {name: feed.scene.time_s for name, feed in self.feeds.items() if feed.latest},
-            [record.id for feed in self.feeds.values() for record in feed.ongoing.values()],
+            {id_: last for feed in self.feeds.values() for id_, last in feed.sightings().items()},
         )
 
 
-def main(pipe: Connection, device: Device) -> None:
+def main(pipe: Connection, device: Device, weights: str | None) -> None:
     """Runs until it is sent None."""
     cv2.setNumThreads(1)  # the networks have the cores
     try:
-        inference = Inference(Pipeline(open_runtime(device)))
-    except DeviceUnavailable as error:
+        inference = Inference(Pipeline(open_runtime(device, models_in(weights))))
+    except Unusable as error:
         pipe.send(Refused(str(error)))
         return
     progress_due_s = step_due_s = 0.0

@@ -4,13 +4,22 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from dashboard.cameras.types import Lease
+from dashboard.incidents.types import Ongoing, Sighted
+from detector.vocabulary import Item
 
-type Assignments = dict[str, Lease]  # by the name of the camera's slot
+
+@dataclass(frozen=True)
+class Assignment:
+    lease: Lease
+    ongoing: tuple[Ongoing, ...]  # the camera's incidents that a new scene may go on with
+
+
+type Assignments = dict[str, Assignment]  # by the name of the camera's slot
 
 
 @dataclass(frozen=True)
 class Refused:
-    """The device cannot be used, and trying again will not help."""
+    """The device or the weights cannot be used, and trying again will not help."""
 
     reason: str
 
@@ -20,8 +29,9 @@ class Progress:
     """Sent twice a second from the moment that the networks are loaded."""
 
     device: str
+    low_confidence: tuple[Item, ...]
     analysed_s: dict[str, float]  # by slot: when its latest analysed frame arrived
-    ongoing: list[UUID]
+    sightings: dict[UUID, Sighted]  # of each open finding's person
 
 
 @dataclass(frozen=True)

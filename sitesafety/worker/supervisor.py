@@ -5,14 +5,14 @@ import time
 from collections.abc import Callable
 from math import inf
 
-from dashboard.cameras.types import Health, Lease
+from dashboard.cameras.types import Health
 from dashboard.incidents.types import FindingRecord
-from detector.runtimes import DeviceUnavailable
+from detector.errors import Unusable
 from detector.video.slot import Slot
 from detector.vocabulary import Device
 from sitesafety.worker.child import Child
 from sitesafety.worker.decoders import RESTART_EVERY_S, Decoders
-from sitesafety.worker.messages import Progress, Refused, TilePicture
+from sitesafety.worker.messages import Assignment, Progress, Refused, TilePicture
 
 log = logging.getLogger(__name__)
 
@@ -23,11 +23,12 @@ HUNG_AFTER_S, LOADING_LIMIT_S, STOPPING_LIMIT_S = 30, 600, 3
 class Supervisor:
     def __init__(
         self,
-        device: Device,
+        networks: tuple[Device, str | None],
         on_finding: Callable[[FindingRecord], None],
         on_picture: Callable[[int, bytes], None],
     ) -> None:
-        self.device, self.on_finding, self.on_picture = device, on_finding, on_picture
+        """`networks` is the device, and the folder of weights if they are not the shipped ones."""
+        self.networks, self.on_finding, self.on_picture = networks, on_finding, on_picture
         self.slots: dict[tuple[object, ...], Slot] = {}
         self.decoders = Decoders()
         self.inference = self.start_inference()
@@ -36,9 +37,10 @@ class Supervisor:
         self.health: frozendict[int, Health] = frozendict()
 
     def start_inference(self) -> Child:
-        return Child("sitesafety.worker.inference:main", self.device)
+        return Child("sitesafety.worker.inference:main", *self.networks)
 
-    def tick(self, leases: list[Lease]) -> None:
+    def tick(self, assignments: list[Assignment]) -> None:
+        leases = [assignment.lease for assignment in assignments]
         self.listen(LISTEN_S)
         self.revive_inference()
         for stream in self.slots.keys() - {lease.stream for lease in leases}:
@@ -48,7 +50,7 @@ class Supervisor:
         self.decoders.run({slot.name: lease.url for slot, lease in slots if lease.url})
         analysed_s = {}
         if self.progress:
-            self.inference.order({slot.name: lease for slot, lease in slots})
+            self.inference.order({self.slots[a.lease.stream].name: a for a in assignments})
             analysed_s = self.progress.analysed_s
         self.health = frozendict(
             (lease.camera_id, Health(analysed_s.get(slot.name, -inf), slot.problem))
@@ -68,7 +70,7 @@ class Supervisor:
                         log.info("Analysing on %s", device)
                     self.progress = message
                 case Refused(reason):
-                    raise DeviceUnavailable(reason)
+                    raise Unusable(reason)
                 case None:
                     return
 
@@ -90,7 +92,7 @@ class Supervisor:
         self.inference = self.start_inference()
 
     def stop(self) -> None:
-        if self.progress:  # lets it end its open findings
+        if self.progress:  # lets it decide pending falls
             self.inference.order(None)
             self.listen(STOPPING_LIMIT_S)
         self.inference.kill()

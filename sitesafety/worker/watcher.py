@@ -11,12 +11,13 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from dashboard.cameras import leases
-from dashboard.cameras.types import Lease
+from dashboard.cameras.types import WorkerInfo
 from dashboard.incidents import store
 from dashboard.incidents.types import FindingRecord
 from dashboard.live import push
-from detector.runtimes import DeviceUnavailable
+from detector.errors import Unusable
 from detector.vocabulary import Device
+from sitesafety.worker.messages import Assignment
 from sitesafety.worker.spool import Spool
 from sitesafety.worker.supervisor import Supervisor
 
@@ -41,13 +42,15 @@ def attempt(job: Callable[[], None]) -> None:
 class Watcher:
     def __init__(self, on_fatal: Callable[[], None]) -> None:
         self.id, self.on_fatal = uuid7(), on_fatal
-        self.leases: list[Lease] = []
+        self.assignments: list[Assignment] = []
         self.spool = Spool(settings.SPOOL_DIR)
         self.stopping, self.spooled = threading.Event(), threading.Event()
         self.threads: list[threading.Thread] = []
 
     def start(self) -> None:
-        self.supervisor = Supervisor(Device(settings.DEVICE), self.keep, push.picture)
+        self.supervisor = Supervisor(
+            (Device(settings.DEVICE), settings.WEIGHTS_DIR), self.keep, push.picture
+        )
         loops = (self.supervise, self.hold_leases, self.deliver)
         self.threads = [threading.Thread(target=loop, name=loop.__name__) for loop in loops]
         for thread in self.threads:
@@ -69,12 +72,12 @@ class Watcher:
     def supervise(self) -> None:
         try:
             while not self.stopping.is_set():
-                self.supervisor.tick(self.leases)
+                self.supervisor.tick(self.assignments)
         except Exception as error:
             log.critical(
                 "The worker cannot go on: %s",
                 error,
-                exc_info=not isinstance(error, DeviceUnavailable),
+                exc_info=not isinstance(error, Unusable),
             )
             self.on_fatal()
         finally:
@@ -88,10 +91,15 @@ class Watcher:
     def renew(self) -> None:
         # A worker that cannot analyse lets its leases run out, so that another takes over.
         if progress := self.supervisor.progress:
-            self.leases = leases.tick(
-                self.id, socket.gethostname(), progress.device, self.supervisor.health
+            about = WorkerInfo(
+                self.id, socket.gethostname(), progress.device, progress.low_confidence
             )
-            store.keep_open(progress.ongoing)
+            held = leases.tick(about, self.supervisor.health)
+            store.keep_open(progress.sightings)
+            ongoing = store.ongoing([lease.camera_id for lease in held])
+            self.assignments = [
+                Assignment(lease, tuple(ongoing[lease.camera_id])) for lease in held
+            ]
 
     def keep(self, record: FindingRecord) -> None:
         self.spool.put(record)

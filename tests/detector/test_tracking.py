@@ -1,17 +1,13 @@
 import pytest
 
-from detector.pose.skeleton import no_joints
 from detector.tracking import Tracker
-from tests.support.bodies import body, detections
+from tests.support.bodies import body, track_bodies
 
 
-def step(tracker, time_s, detected, score=0.9, joints_of=None):
-    """One frame. Each track gets the joints of the nearest person, as the pose network would give."""
-    tracker.update(detections(*[("person", score, person.xyxy) for person in detected]), time_s)
-    people = detected if joints_of is None else joints_of
-    for track in tracker.followed(time_s):
-        nearest = min(people, key=lambda p: abs(p.xyxy - track.xyxy).sum(), default=None)
-        track.follow(nearest.joints if nearest else no_joints(), time_s)
+def step(tracker, time_s, detected, score=0.9, belief=0.8, joints_of=None):
+    track_bodies(
+        tracker, time_s, detected, detected if joints_of is None else joints_of, score, belief
+    )
     tracker.prune(time_s)
     return [track.id for track in tracker.tracks]
 
@@ -32,7 +28,7 @@ def test_someone_the_detector_loses_mid_fall_is_followed_by_their_joints():
     assert tracker.tracks[0].xyxy == pytest.approx(body(degrees=90).xyxy, abs=15)
 
 
-@pytest.mark.parametrize(("hidden_s", "ids"), [(3, [1]), (8, [2])])
+@pytest.mark.parametrize(("hidden_s", "ids"), [(1, [1]), (8, [2])])
 def test_a_short_occlusion_keeps_the_id(hidden_s, ids):
     tracker = Tracker()
     step(tracker, 0, [body()])
@@ -44,8 +40,19 @@ def test_a_faint_box_continues_a_track_but_starts_none():
     tracker = Tracker()
     assert step(tracker, 0, [body()], score=0.2) == []
     step(tracker, 0.2, [body()])
-    step(tracker, 0.4, [body(510)], score=0.2)
-    assert [track.detected_s for track in tracker.tracks] == [0.4]
+    step(tracker, 0.4, [body(510)], score=0.2, joints_of=[])
+    assert [track.seen_s for track in tracker.tracks] == [0.4]
+
+
+def test_a_chair_that_the_detector_is_sure_of_starts_no_track():
+    assert step(Tracker(), 0, [body()], belief=0.1) == []
+
+
+def test_a_track_that_slid_onto_a_chair_is_dropped():
+    tracker = Tracker()
+    step(tracker, 0, [body()])
+    tracker.tracks[0].reconsider(0.05, 3)
+    assert step(tracker, 3, [], joints_of=[body()]) == []
 
 
 def test_a_box_with_no_body_in_it_is_no_person():

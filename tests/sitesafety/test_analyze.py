@@ -18,7 +18,7 @@ MAN = pytest.approx([468, 88, 580, 392], abs=25)
 
 @pytest.fixture
 def analyze(runtime, monkeypatch, capsys, tmp_path):
-    monkeypatch.setattr("sitesafety.commands.analyze.open_runtime", lambda device: runtime)
+    monkeypatch.setattr("sitesafety.commands.options.runtime", lambda arguments: runtime)
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments):

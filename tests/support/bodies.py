@@ -3,7 +3,9 @@
 import numpy as np
 
 from detector.geometry import bounds, grown
-from detector.tracking import Track
+from detector.pose.estimator import own_joints
+from detector.pose.skeleton import found
+from detector.tracking import Sighting, Track
 from detector.types import Detections
 from detector.vocabulary import CLASSES
 
@@ -32,3 +34,13 @@ def detections(*rows):
         np.array([score for _, score, _ in rows]),
         np.array([CLASSES.index(label) for label, _, _ in rows], int),
     )
+
+
+def track_bodies(tracker, time_s, detected, jointed, score=0.9, belief=0.95):
+    """Stands in for the networks: boxes on some bodies, and for each track the joints in its box."""
+    for sighting in tracker.update([Sighting(person.xyxy, score) for person in detected], time_s):
+        tracker.start(sighting, belief, time_s)
+    for track in tracker.tracks:
+        track.follow(
+            own_joints([p.joints for p in jointed if found(p.joints).size], track.xyxy), time_s
+        )

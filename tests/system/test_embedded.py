@@ -1,5 +1,6 @@
 """`sitesafety serve` on its defaults, with Chromium in front of it."""
 
+import shutil
 import signal
 import subprocess
 from urllib.error import HTTPError
@@ -9,6 +10,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from detector.ppe.calibration import Calibration, Check
+from detector.vocabulary import Item
+from detector.weights import FOLDER, Models
 from tests.support import browser
 from tests.support.browser import cards, tile
 from tests.support.embedded import Server
@@ -68,7 +72,6 @@ def test_the_demo_shows_marked_tiles_and_incidents_that_can_be_handled(tmp_path,
 
         assert server.stop() == 0
     assert {origin for _, origin in server.incidents()} == {"demo"}
-    assert server.rows("SELECT id FROM incidents_incident WHERE ended_at IS NULL") == []
     assert "Traceback" not in server.output
 
     with Server(tmp_path) as later:
@@ -146,3 +149,19 @@ def test_a_bad_option_ends_it_with_a_clear_line(tmp_path, options, message):
     assert message in server.output
     assert "canary" not in server.output
     assert "Traceback" not in server.output
+
+
+def test_a_low_confidence_incident_waits_for_review_beside_the_alarms(tmp_path, page, gate_video):
+    weights = tmp_path / "weights"
+    shutil.copytree(FOLDER, weights)
+    checks = {item: Check(precision=1) for item in Item} | {Item.WORK_CLOTHES: Check(precision=0.5)}
+    Calibration(checks).save(Models(weights))
+    with Server(tmp_path, "--camera", gate_video, "--weights", weights) as server:
+        browser.create_admin(page, browser.setup_link(server))
+        expect(page.locator(".tile")).to_contain_text("work clothes (low confidence)")
+        expect(page.locator("#cards .card").first).to_have_attribute("data-kind", "no_helmet")
+        doubt = page.locator("#review .card").first
+        expect(doubt).to_have_attribute("data-kind", "no_work_clothes")
+        expect(page.locator("#cards [data-kind=no_work_clothes]")).to_have_count(0)
+        doubt.get_by_role("button", name="False").click()
+        wait_for(lambda: server.rows("SELECT id FROM incidents_incident WHERE review = 'false'"))

@@ -1,16 +1,19 @@
 """The compose file's services, with nothing mocked."""
 
 import signal
+from datetime import timedelta
 from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
-from detector.vocabulary import Kind
+from detector.video import demo
+from detector.vocabulary import Item, Kind
 from tests.support import browser
 from tests.support.browser import cards, tile
 from tests.support.cameras import RtspCamera
 from tests.support.compose import Compose
+from tests.support.footage import write_video
 from tests.support.processes import wait_for
 
 pytestmark = pytest.mark.slow
@@ -53,8 +56,9 @@ def test_four_violations_and_a_fall_go_from_rtsp_to_the_page(
         RtspCamera(gate_video, mediamtx.url("private/gate")),
         RtspCamera(yard_video, mediamtx.url("yard")),
     ):
-        for kind in Kind:
-            expect(cards(wall, kind, "Yard" if kind is Kind.FALL else "Gate").first).to_be_visible()
+        for item in Item:
+            expect(cards(wall, item.violation, "Gate").first).to_be_visible()
+        expect(cards(wall, Kind.FALL, "Yard").first).to_be_visible()
         expect(wall.locator(".card").first).to_have_attribute("data-kind", "fall")
         expect(wall.locator(".tile[data-state=live]")).to_have_count(2)
         expect(wall.locator("#devices")).to_contain_text("CPU (OpenVINO")
@@ -65,7 +69,7 @@ def test_four_violations_and_a_fall_go_from_rtsp_to_the_page(
     assert wall.evaluate("window.neverReloaded")
 
     stored = site.postgres.rows("SELECT DISTINCT kind, camera_name, origin FROM incidents_incident")
-    on_gate = {(kind, "Gate", "live") for kind in Kind if kind is not Kind.FALL}
+    on_gate = {(kind, "Gate", "live") for kind in (item.violation for item in Item)}
     on_yard = {(kind, "Yard", "live") for kind in (Kind.FALL, Kind.NO_HELMET, Kind.NO_WORK_CLOTHES)}
     assert on_gate | {("fall", "Yard", "live")} <= set(stored) <= on_gate | on_yard
 
@@ -81,22 +85,28 @@ def test_four_violations_and_a_fall_go_from_rtsp_to_the_page(
     assert "Traceback" not in everything
 
 
-def test_a_killed_workers_camera_moves_and_its_incidents_end(site, wall, mediamtx, gate_video):
-    with RtspCamera(gate_video, mediamtx.url("gate")):
+def test_a_killed_workers_camera_moves_and_its_incidents_go_on(site, wall, mediamtx, tmp_path):
+    video = write_video(tmp_path / "gate.mp4", [demo.yard(0)] * 30)
+    seen = "SELECT id, last_seen_at FROM incidents_incident WHERE kind = 'no_helmet'"
+    with RtspCamera(video, mediamtx.url("gate")):
         site.start("beat")
         first = site.start("worker")
         browser.add_camera(wall, "Gate", mediamtx.url("gate"))
         expect(cards(wall, "no_helmet").first).to_be_visible()
-        ((incident,),) = site.postgres.rows("SELECT id FROM incidents_incident LIMIT 1")
+        wait_for(lambda: site.postgres.rows(f"{seen} AND last_seen_at > raised_at"))
         children = first.family()[1:]
         first.popen.send_signal(signal.SIGKILL)
         expect(tile(wall, "Gate")).to_have_attribute("data-state", "unwatched")
         wait_for(lambda: all(not c.is_running() or c.status() == "zombie" for c in children))
 
+        ((incident, before_kill),) = site.postgres.rows(seen)
         site.start("worker")
         expect(tile(wall, "Gate")).to_have_attribute("data-state", "live")
         assert site.postgres.rows("SELECT lease_epoch FROM cameras_camera") == [(2,)]
-        expect(wall.locator(f".card[data-id='{incident}']")).to_contain_text("seen for")
+        wait_for(lambda: site.postgres.rows(seen)[0][1] > before_kill + timedelta(seconds=20))
+        assert [id_ for id_, _ in site.postgres.rows(seen)] == [incident]
+        expect(cards(wall, "no_helmet")).to_contain_text("ongoing")
+    expect(cards(wall, "no_helmet")).to_contain_text("seen for")
 
 
 def test_a_fall_while_postgres_and_redis_are_away_still_arrives(site, wall, mediamtx, yard_video):

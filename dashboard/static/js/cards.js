@@ -1,16 +1,16 @@
-// The column of open incidents: falls first, then the newest.
+// The column of open incidents: falls first, then the newest. Low-confidence ones wait below.
 
 import { KeyedList, byId } from "./dom.js";
 import { markFalls } from "./tiles.js";
 import { showTime } from "./times.js";
 
-const list = new KeyedList(byId("cards"), byId("card"), fill);
+const alarmList = new KeyedList(byId("cards"), byId("card"), fill);
+const reviewList = new KeyedList(byId("review").querySelector("ol"), byId("card"), fill);
 const title = document.title;
 let cards = [];
 let unlisted = 0;
 
-const isFall = (card) => card.kind === "fall";
-const byUrgency = (a, b) => isFall(b) - isFall(a) || Date.parse(b.raised_at) - Date.parse(a.raised_at);
+const byUrgency = (a, b) => b.urgent - a.urgent || Date.parse(b.raised_at) - Date.parse(a.raised_at);
 
 function fill(element, card) {
   Object.assign(element.dataset, { kind: card.kind, status: card.status });
@@ -22,17 +22,25 @@ function fill(element, card) {
   showTime(element.querySelector("time"), card.started_at, { brief: true });
   element.querySelector(".duration").textContent = card.ended ? `seen for ${card.duration}` : "ongoing";
   element.querySelector(".owner").textContent = card.acknowledged_by && `Acknowledged by ${card.acknowledged_by}`;
-  element.querySelector("[value=acknowledge]").hidden = card.status !== "new";
+  element.classList.toggle("urgent", card.urgent);
+  const actions = card.low_confidence ? ["confirm", "reject"] : [card.status === "new" && "acknowledge", "resolve"];
+  for (const button of element.querySelectorAll("button")) button.hidden = !actions.includes(button.value);
 }
 
 function render() {
-  list.show(cards.sort(byUrgency));
-  byId("unresolved").textContent = cards.length + unlisted || "";
-  byId("no-cards").hidden = cards.length > 0;
-  byId("more-cards").hidden = unlisted === 0;
-  const falls = cards.filter((card) => isFall(card) && card.status === "new");
+  const { alarms = [], doubts = [] } = Object.groupBy(cards.sort(byUrgency), (card) =>
+    card.low_confidence ? "doubts" : "alarms",
+  );
+  alarmList.show(alarms);
+  reviewList.show(doubts);
+  byId("unresolved").textContent = alarms.length || "";
+  byId("no-cards").hidden = alarms.length > 0;
+  byId("review").hidden = doubts.length === 0;
+  byId("review").querySelector(".count").textContent = doubts.length;
+  Object.assign(byId("more-cards"), { hidden: unlisted === 0, textContent: `${unlisted} older, in the list` });
+  const falls = alarms.filter((card) => card.urgent && card.status === "new");
   markFalls(new Set(falls.map((card) => card.camera_id)));
-  document.title = falls.length ? `Fall! ${title}` : title;
+  document.title = falls.length ? `${falls[0].label}! ${title}` : title;
 }
 
 export function showIncidents(incidents) {
@@ -47,7 +55,7 @@ export function showIncident(card) {
 }
 
 // The card changes when the server pushes the result, so it never shows what was not stored.
-byId("cards").addEventListener("click", async ({ target }) => {
+document.querySelector(".alarms").addEventListener("click", async ({ target }) => {
   if (!target.matches("button")) return;
   const card = target.closest(".card");
   const response = await fetch(`${card.querySelector("a").href}${target.value}/`, {

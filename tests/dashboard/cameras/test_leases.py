@@ -10,13 +10,13 @@ from django.db.models import F
 
 from dashboard.cameras import leases
 from dashboard.cameras.models import Camera, State, Worker
-from dashboard.cameras.types import Health
+from dashboard.cameras.types import Health, WorkerInfo
 
 FIRST, SECOND = uuid7(), uuid7()
 
 
 def tick(worker, health=None):
-    return leases.tick(worker, "host", "CPU", health or {})
+    return leases.tick(WorkerInfo(worker, "host", "CPU", ()), health or {})
 
 
 def held(worker):
@@ -45,7 +45,7 @@ def state():
 
 def test_a_lease_carries_what_the_worker_needs_and_never_prints_the_password(camera):
     (lease,) = tick(FIRST)
-    assert (lease.url, lease.required) == (
+    assert (lease.url, lease.rules.required) == (
         "rtsp://viewer:canary@gate.invalid/main",
         ("helmet", "work_clothes"),
     )

@@ -8,6 +8,7 @@ FORM = {
     "name": "Gate",
     "address": "rtsp://gate.invalid/main",
     "username": "viewer",
+    "down_after_s": "20",
     "enabled": "on",
 }
 
@@ -67,6 +68,12 @@ def test_a_new_camera_requires_helmet_and_work_clothes(admin_client):
         "helmet",
         "work_clothes",
     ]
+
+
+@pytest.mark.parametrize(("typed", "stored"), [("45", 45), ("0", 20), ("-3", 20), ("soon", 20)])
+def test_the_time_on_the_floor_can_be_set_within_limits(admin_client, camera, typed, stored):
+    admin_client.post(f"/cameras/{camera.pk}/", FORM | {"down_after_s": typed})
+    assert Camera.objects.get().down_after_s == stored
 
 
 def test_a_camera_may_require_nothing(admin_client):

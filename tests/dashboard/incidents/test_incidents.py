@@ -9,10 +9,12 @@ from django.utils import timezone
 
 from dashboard.cameras import leases
 from dashboard.cameras.models import Camera
+from dashboard.cameras.types import WorkerInfo
 from dashboard.incidents import handling
 from dashboard.incidents.models import Incident
 from dashboard.incidents.signals import incident_changed
-from dashboard.incidents.store import end_abandoned, keep_open, store
+from dashboard.incidents.store import end_abandoned, keep_open, ongoing, store
+from dashboard.incidents.types import Sighted
 from detector.vocabulary import Kind
 from tests.support.records import finding
 
@@ -57,7 +59,7 @@ def test_a_late_finding_counts_unless_another_worker_held_the_camera_then(
     camera, seconds_after_handover, stored
 ):
     Camera.objects.update(lease_epoch=1)
-    leases.tick(uuid7(), "other", "CPU", {})
+    leases.tick(WorkerInfo(uuid7(), "other", "CPU", ()), {})
     store(finding(camera, started_at=timezone.now() + timedelta(seconds=seconds_after_handover)))
     assert Incident.objects.exists() == stored
 
@@ -72,19 +74,60 @@ def test_the_alarm_arrives_when_its_camera_is_gone_and_its_picture_cannot_be_sav
     assert admin_client.get(f"/incidents/{record.id}/snapshot.jpg").status_code == 404
 
 
+def seen(ago):
+    return Sighted(timezone.now() - ago, [1, 2, 3, 4], [[0.1] * 3, [0.2] * 3])
+
+
 def test_only_incidents_that_no_worker_vouches_for_are_ended(camera):
     long_ago = timezone.now() - timedelta(minutes=5)
-    for record in (
-        abandoned := finding(camera, raised_at=long_ago),
-        ongoing := finding(camera, raised_at=long_ago),
-    ):
-        store(record)
-    keep_open([ongoing.id])
+    abandoned, current = (finding(camera, started_at=long_ago) for _ in range(2))
+    store(abandoned)
+    store(current)
+    keep_open({current.id: seen(timedelta(0))})
     end_abandoned()
     assert dict(Incident.objects.values_list("id", "ended_at")) == {
         abandoned.id: long_ago,
-        ongoing.id: None,
+        current.id: None,
     }
+
+
+@pytest.mark.parametrize(("minutes_ago", "resumable"), [(2, True), (15, False)])
+def test_an_abandoned_incident_can_be_resumed_for_a_while(camera, minutes_ago, resumable):
+    store(record := finding(camera, started_at=timezone.now() - timedelta(hours=1)))
+    keep_open({record.id: (last := seen(timedelta(minutes=minutes_ago)))})
+    end_abandoned()
+    assert [incident.last for incident in ongoing([camera.pk])[camera.pk]] == [last] * resumable
+    keep_open({record.id: seen(timedelta(0))})
+    assert Incident.objects.get().ended_at == (None if resumable else last.at)
+
+
+def test_an_incident_that_is_over_keeps_nothing_of_its_persons_looks(camera):
+    store(record := finding(camera))
+    keep_open({record.id: seen(timedelta(0))})
+    store(replace(record, ended_at=(end := timezone.now())))
+    keep_open({record.id: seen(timedelta(seconds=-5))})
+    assert Incident.objects.values_list("trace", "ended_at").get() == (None, end)
+
+
+@pytest.mark.parametrize("late_first", [False, True])
+def test_staying_down_escalates_the_same_incident(camera, late_first):
+    fall = finding(camera, kind=Kind.FALL)
+    records = [fall, replace(fall, snapshot=b"", escalated_at=timezone.now())]
+    for record in reversed(records) if late_first else records:
+        store(record)
+    assert Incident.objects.get().label == "Fall, stayed down"
+
+
+@pytest.mark.parametrize(("action", "review"), [("confirm", "confirmed"), ("reject", "false")])
+def test_a_low_confidence_incident_is_no_alarm_and_waits_for_review(
+    supervisor, camera, action, review
+):
+    store(record := finding(camera, kind=Kind.NO_GLOVES, low_confidence=True))
+    assert (Incident.objects.alarms().count(), Incident.objects.to_review().count()) == (0, 1)
+    assert "Low confidence" in supervisor.get("/incidents/").text
+    for each in (action, "confirm", "reject"):
+        supervisor.post(f"/incidents/{record.id}/{each}/")
+    assert Incident.objects.values_list("review", "status").get() == (review, "resolved")
 
 
 def test_the_first_to_acknowledge_stays_on_record(supervisor, incident):

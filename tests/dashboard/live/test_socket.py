@@ -1,17 +1,20 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
+from uuid import uuid7
 
 import pytest
 from asgiref.testing import ApplicationCommunicator
 from channels.db import database_sync_to_async
 
 from dashboard.accounts.models import User
+from dashboard.cameras import leases
 from dashboard.cameras.models import Camera
+from dashboard.cameras.types import WorkerInfo
 from dashboard.incidents.models import Incident
 from dashboard.incidents.store import store
 from dashboard.live import consumers, push, state
-from detector.vocabulary import Kind
+from detector.vocabulary import Item, Kind
 from sitesafety.asgi import application
 from tests.support.records import finding
 
@@ -110,3 +113,17 @@ def test_no_flood_of_violations_pushes_a_fall_off_the_page(admin_user, camera):
         store(finding(camera, snapshot=b""))
     incidents = state.everything(admin_user)["incidents"]
     assert (incidents["cards"][0]["id"], incidents["unlisted"]) == (str(fall.id), 3)
+
+
+def test_doubtful_incidents_push_no_alarm_off_the_page(admin_user, camera):
+    store(alarm := finding(camera))
+    for _ in range(state.MOST_CARDS + 3):
+        store(finding(camera, kind=Kind.NO_GLOVES, low_confidence=True, snapshot=b""))
+    assert state.everything(admin_user)["incidents"]["cards"][0]["id"] == str(alarm.id)
+
+
+def test_a_low_confidence_check_is_shown_as_such(admin_user, admin_client, camera):
+    leases.tick(WorkerInfo(uuid7(), "host", "CPU", (Item.WORK_CLOTHES,)), {})
+    (tile,) = state.everything(admin_user)["cameras"]
+    assert tile["watches"] == "Falls, helmet, work clothes (low confidence)"
+    assert "Work clothes (low confidence)" in admin_client.get("/cameras/add/").text

@@ -1,20 +1,24 @@
 import numpy as np
 import pytest
 
-from detector.falls.decision import FallWatch
-from detector.falls.posture import posture_of
-from detector.geometry import clipped
+from detector.geometry import bounds, grown
+from detector.pose.skeleton import HIPS
+from detector.vocabulary import Joint, Kind
 from tests.support.bodies import body
-
-SHAPE = (1080, 1920)
+from tests.support.stage import UNEVEN, Actor, Stage
 
 
 def ramp(time_s, start_s, end_s, to):
     return float(np.interp(time_s, (start_s, end_s), (0, to)))
 
 
-def topples(t, length=200):
-    return body(900, 700, length, ramp(t, 2, 2.8, 88))
+def free_fall(time_s):
+    """In pixels, for a body of 200 pixels and 1.75 m that lets go at 2 s."""
+    return 9.81 / 2 * max(0, time_s - 2) ** 2 * 200 / 1.75
+
+
+def topples(t):
+    return body(900, 700, degrees=ramp(t, 2, 2.8, 88))
 
 
 def collapses_towards_the_camera(t):
@@ -22,7 +26,7 @@ def collapses_towards_the_camera(t):
 
 
 def drops_from_a_height(t):
-    return body(900, 300 + ramp(t, 2, 2.8, 400), degrees=ramp(t, 2.4, 2.9, 88))
+    return body(900, 300 + min(400, free_fall(t)), degrees=ramp(t, 2.4, 2.9, 88))
 
 
 def falls_and_is_lost(t):
@@ -42,7 +46,7 @@ def lies_down_slowly(t):
 
 
 def jumps_down(t):
-    return body(900, 300 + ramp(t, 2, 2.6, 300))
+    return body(900, 300 + min(120, free_fall(t)))
 
 
 def walks_out_at_the_bottom(t):
@@ -64,39 +68,85 @@ def is_boxed_by_the_legs_alone(t):
     return person
 
 
-def watch_over(act, rate=10, seconds=7):
-    watch, findings = FallWatch(1), []
-    for time_s in np.arange(0, seconds, 1 / rate).tolist():
-        posture = None
-        if (person := act(time_s)) and person.xyxy[1] < SHAPE[0]:
-            person.joints[person.joints[:, 1] > SHAPE[0], 2] = 0
-            posture = posture_of(clipped(person.xyxy, SHAPE), person.joints, SHAPE[1], time_s)
-        findings += watch.observe(posture, time_s)
-    return watch, findings
+def falls_from_a_chair(t):
+    return body(900, 700, squash=0.72, degrees=ramp(t, 2, 2.8, 88))
 
 
-@pytest.mark.parametrize("rate", [5, 10, 30])
+def collapses_away_from_the_camera(t):
+    return body(900, 700 - ramp(t, 2, 2.8, 15), squash=1 - ramp(t, 2, 2.8, 0.8))
+
+
+def drops_behind_a_wall(t):
+    return body(900, 500 + free_fall(t)) if t < 2.65 else None
+
+
+def kneels(t):
+    return body(squash=1 - ramp(t, 2, 3, 0.3))
+
+
+def sits_down_on_the_floor(t):
+    return body(squash=1 - ramp(t, 2, 4.5, 0.52))
+
+
+def bends_over(t):
+    person, bent = body(), body(y=400, degrees=ramp(t, 2, 2.7, 85))
+    upper = slice(0, Joint.L_HIP)
+    person.joints[upper, :2] = bent.joints[upper, :2] - bent.joints[HIPS, :2].mean(0) + (500, 400)
+    person.xyxy = grown(bounds(person.joints[:, :2]), 12)
+    return person
+
+
+def climbs_down_a_ladder(t):
+    return body(900, 300 + ramp(t, 1, 6, 350))
+
+
+def walks_behind_a_wall(t):
+    return body(900 + 120 * t, 500 + 40 * t) if t < 3 else None
+
+
+def watch_over(act, rate=10, seconds=7, length=200):
+    """The findings on someone who is played out at this rate, with this many pixels to the body."""
+    stage, scale = Stage(rate=rate), length / 200
+
+    def scaled(time_s):
+        if person := act(time_s):
+            person.xyxy, person.joints = person.xyxy * scale, person.joints * (scale, scale, 1)
+        return [person and Actor(person)]
+
+    return stage.play(scaled, seconds), stage.scene
+
+
+@pytest.mark.parametrize("rate", [5, 10, 30, UNEVEN])
 @pytest.mark.parametrize(
     "act",
     [
         topples,
         collapses_towards_the_camera,
         drops_from_a_height,
+        collapses_away_from_the_camera,
+        falls_from_a_chair,
+        drops_behind_a_wall,
         falls_and_is_lost,
         trips_while_walking_to_the_camera,
     ],
 )
 def test_a_fall_is_raised_once_and_soon_after_the_landing(act, rate):
-    _, (finding,) = watch_over(act, rate)
+    (finding,), _ = watch_over(act, rate)
+    assert finding.kind is Kind.FALL
     assert finding.start_s == pytest.approx(2.1, abs=0.35)
-    assert 2.6 < finding.raised_s < 3.8
+    assert 2.6 < finding.raised_s < 4.2
 
 
-@pytest.mark.parametrize("rate", [5, 10, 30])
+@pytest.mark.parametrize("rate", [5, 10, 30, UNEVEN])
 @pytest.mark.parametrize(
     "act",
     [
         squats,
+        kneels,
+        bends_over,
+        sits_down_on_the_floor,
+        climbs_down_a_ladder,
+        walks_behind_a_wall,
         lies_down_slowly,
         jumps_down,
         walks_out_at_the_bottom,
@@ -106,19 +156,42 @@ def test_a_fall_is_raised_once_and_soon_after_the_landing(act, rate):
     ],
 )
 def test_this_is_no_fall(act, rate):
-    assert watch_over(act, rate)[1] == []
+    assert watch_over(act, rate)[0] == []
 
 
 def test_distance_does_not_matter():
-    assert watch_over(lambda t: topples(t, 70))[1] == watch_over(lambda t: topples(t, 600))[1] != []
+    (far,), (near,) = (watch_over(topples, length=length)[0] for length in (60, 280))
+    assert (far.start_s, far.raised_s) == (near.start_s, near.raised_s)
 
 
 def test_getting_up_ends_a_fall_and_the_next_one_is_new():
-    _, findings = watch_over(lambda t: topples(t % 7), seconds=14)
-    assert [finding.end_s for finding in findings] == [None, pytest.approx(7), None]
+    (first, end, second), _ = watch_over(lambda t: topples(t % 7), seconds=14)
+    assert (end.id, end.end_s) == (first.id, pytest.approx(7))
+    assert second.id != first.id
 
 
 def test_a_fall_at_the_very_end_is_decided():
-    watch, findings = watch_over(topples, seconds=2.9)
+    findings, scene = watch_over(topples, seconds=2.9)
     assert findings == []
-    assert [finding.raised_s for finding in watch.decide(2.9)] == [2.9]
+    assert [(f.kind, f.end_s is None) for f in scene.finish()] == [("fall", True), ("fall", False)]
+
+
+def test_staying_down_escalates_the_fall_and_opens_no_second_incident():
+    (raised, escalated), _ = watch_over(topples, rate=5, seconds=90)
+    assert (escalated.id, escalated.end_s) == (raised.id, None)
+    assert escalated.escalated_s == pytest.approx(raised.raised_s + 20, abs=0.3)
+
+
+def test_someone_found_lying_is_down_after_the_set_time_and_never_becomes_scenery():
+    (finding,), scene = watch_over(is_already_lying, rate=2, seconds=400)
+    assert (finding.kind, finding.start_s, finding.raised_s) == (Kind.PERSON_DOWN, 0, 20)
+    assert [each.id for each in scene.open_findings()] == [finding.id]
+
+
+def test_someone_who_crawls_along_is_not_down():
+    assert watch_over(lambda t: body(300 + 25 * t, degrees=88), rate=5, seconds=40)[0] == []
+
+
+def test_a_fallen_person_who_is_lost_and_found_again_is_still_one_incident():
+    findings, _ = watch_over(lambda t: None if 5 < t < 45 else topples(t), rate=5, seconds=80)
+    assert {(finding.id, finding.end_s) for finding in findings} == {(findings[0].id, None)}

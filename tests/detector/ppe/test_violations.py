@@ -1,7 +1,8 @@
 import pytest
 
-from detector.ppe.violations import ViolationWatch
-from detector.vocabulary import Item, Verdict
+from detector.vocabulary import Verdict
+from tests.support.bodies import body
+from tests.support.stage import Actor, Stage
 
 VERDICTS = {"m": Verdict.MISSING, "w": Verdict.WORN, "?": Verdict.UNKNOWN}
 
@@ -23,12 +24,12 @@ VERDICTS = {"m": Verdict.MISSING, "w": Verdict.WORN, "?": Verdict.UNKNOWN}
     ],
 )
 def test_looks_half_a_second_apart(looks, expected):
-    watch = ViolationWatch(Item.HELMET, 1)
-    findings = [f for n, look in enumerate(looks) for f in watch.observe(VERDICTS[look], n / 2)]
+    findings = Stage(rate=2).play(
+        lambda t: [Actor(body(), VERDICTS[looks[round(2 * t)]])], len(looks) / 2
+    )
     assert [(f.start_s, f.raised_s, f.end_s) for f in findings] == expected
 
 
 def test_time_lapse_footage_raises_on_the_third_look():
-    watch = ViolationWatch(Item.BELT, 1)
-    findings = [f for time_s in (0, 5, 10) for f in watch.observe(Verdict.MISSING, time_s)]
-    assert [(f.kind, f.start_s, f.raised_s) for f in findings] == [("no_belt", 0, 10)]
+    findings = Stage(rate=0.2).play(lambda t: [Actor(body(), Verdict.MISSING)], 15)
+    assert [(f.kind, f.start_s, f.raised_s) for f in findings] == [("no_helmet", 0, 10)]

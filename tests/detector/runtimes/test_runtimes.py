@@ -6,12 +6,15 @@ import sys
 import numpy as np
 import pytest
 
-from benchmarks.detector_ap import average_precision, score
 from detector.crops import Crop, around
 from detector.detection import decode, detect
+from detector.evaluation.boxes import BoxScore, average_precision
+from detector.packs import read_pack
 from detector.runtimes import openvino
+from detector.types import Subject
+from detector.verification import verify
 from detector.video import demo
-from detector.vocabulary import CLASSES
+from detector.vocabulary import CLASSES, QUESTIONS
 from detector.weights import FOLDER, SHIPPED
 from tests.support.footage import grey, shared
 from tests.support.processes import ROOT, clean_environment
@@ -23,8 +26,18 @@ def pytorch(device, **options):
     return pytorch_runtime(SHIPPED, device, **options)
 
 
+DETECTOR = SHIPPED.weights["detector"]
+
+
+def score(detector, pack):
+    boxes = BoxScore(detector)
+    for image in read_pack(pack):
+        boxes.add(image)
+    return boxes.ap50()
+
+
 def cards_mean():
-    row = re.search(rf"^\| {SHIPPED.detector.size} px \|.*", (FOLDER / "CARD.md").read_text(), re.M)
+    row = re.search(rf"^\| {DETECTOR.size} px \|.*", (FOLDER / "CARD.md").read_text(), re.M)
     return float(row[0].strip("| ").split("|")[-1].strip("* "))
 
 
@@ -49,10 +62,12 @@ def test_pytorch_gives_openvinos_boxes_and_maps(runtime, half):
         )
     crop = around(demo.photo(), np.array([50.0, 398, 245, 902]), runtime.pose.size, 1.25).picture
     assert np.abs(runtime.pose([crop])[0] - other.pose([crop])[0]).max() < 0.1
+    man = [Subject(demo.photo(), np.array([50.0, 398, 245, 902]))]
+    assert verify(runtime.verifier, man) == pytest.approx(verify(other.verifier, man), abs=0.05)
 
 
 def test_a_warm_start_neither_converts_nor_imports_torch(runtime):
-    before = (openvino.converted(SHIPPED) / "detector.xml").stat().st_mtime_ns
+    before = openvino.cached("detector", DETECTOR).stat().st_mtime_ns
     script = """
 import sys
 from detector.runtimes import open_runtime
@@ -63,7 +78,7 @@ print("torch" in sys.modules, Telemetry().consent)"""
         subprocess.check_output([sys.executable, "-c", script], env=clean_environment())
         == b"False False\n"
     )
-    assert (openvino.converted(SHIPPED) / "detector.xml").stat().st_mtime_ns == before
+    assert openvino.cached("detector", DETECTOR).stat().st_mtime_ns == before
 
 
 def test_one_anchor_can_carry_two_classes():
@@ -83,7 +98,8 @@ def test_average_precision_matches_a_worked_example():
 
 
 def test_the_weights_name_the_labels_that_the_code_assumes():
-    assert SHIPPED.detector.record["classes"] == ",".join(CLASSES)
+    assert DETECTOR.record["classes"] == ",".join(CLASSES)
+    assert SHIPPED.weights["verifier"].record["questions"] == ",".join(QUESTIONS)
 
 
 def test_the_detector_is_valid_python_3_12_for_gpu_hosts():

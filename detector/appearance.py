@@ -1,0 +1,43 @@
+"""Tells a returning person from a new one by the colours of their clothes. It identifies nobody."""
+
+import numpy as np
+
+from detector.geometry import centres, longer_side, sizes
+from detector.pose import skeleton
+from detector.types import Floats, Joints, Picture
+from detector.vocabulary import Joint
+
+KNEES = [Joint.L_KNEE, Joint.R_KNEE]
+DARK = 0.25  # keeps the noise of black clothes from passing for colour
+# Shade changes brightness far more than hue, and both halves of a body alike.
+BRIGHTNESS_WEIGHT, CONTRAST_WEIGHT = 0.2, 0.35
+
+
+def colours(picture: Picture, xyxy: Floats, joints: Joints) -> Floats:
+    """Log colours of trunk and thighs relative to the whole picture's, which cancels its light."""
+    shoulders, hips, knees = (
+        skeleton.middle(joints, part) for part in (skeleton.SHOULDERS, skeleton.HIPS, KNEES)
+    )
+    down = sizes(xyxy) * (0, 1)
+    trunk = (
+        centres(xyxy) - 0.15 * down if shoulders is None or hips is None else (shoulders + hips) / 2
+    )
+    thighs = (
+        centres(xyxy) + 0.15 * down if hips is None or knees is None else (hips + 2 * knees) / 3
+    )
+    offsets = np.mgrid[-3:4, -3:4].reshape(2, -1).T * 0.022 * longer_side(xyxy)
+    x, y = (np.array([trunk, thighs])[:, None] + offsets).astype(int).transpose(2, 0, 1)
+    patches = picture[y.clip(0, picture.shape[0] - 1), x.clip(0, picture.shape[1] - 1)]
+    step = max(1, min(picture.shape[:2]) // 24)
+    return np.log(np.median(patches, axis=1) / (picture[::step, ::step].mean((0, 1)) + 1) + DARK)
+
+
+def difference(first: Floats, second: Floats) -> float:
+    change = first - second
+    brightness = change.mean(1)
+    hue = np.linalg.norm(change - brightness[:, None], axis=1).mean()
+    return float(
+        hue
+        + BRIGHTNESS_WEIGHT * abs(brightness.mean())
+        + CONTRAST_WEIGHT * abs(brightness[0] - brightness[1])
+    )

@@ -1,0 +1,55 @@
+"""The decisions about one track, and the findings that are open on it."""
+
+from dataclasses import replace
+from math import inf
+
+from detector import appearance
+from detector.falls.decision import FallWatch
+from detector.ppe.violations import VerdictRun
+from detector.tracking import BELIEVED, Track
+from detector.types import Evidence, Finding, Floats, Frame, Person, Trace
+from detector.vocabulary import Item, Kind, Verdict
+
+COLOUR_MEMORY = 0.7  # so that one look through a passing obstacle does not change them
+
+
+class Case:
+    def __init__(self, track: Track, colours: Floats) -> None:
+        self.track, self.colours = track, colours
+        self.fall = FallWatch()
+        self.runs = {item: VerdictRun() for item in Item}
+        self.evidence = dict.fromkeys(Item, Evidence())
+        self.verdicts = dict.fromkeys(Item, Verdict.UNKNOWN)
+        self.looked_s = -inf
+        self.open: dict[Kind, Finding] = {}
+
+    @property
+    def trace(self) -> Trace:
+        return Trace(self.track.seen_s, self.track.xyxy, self.colours)
+
+    @property
+    def down(self) -> Finding | None:
+        return self.open.get(Kind.FALL) or self.open.get(Kind.PERSON_DOWN)
+
+    def look(self, frame: Frame) -> None:
+        self.looked_s = frame.time_s
+        if self.track.belief >= BELIEVED:
+            colours = appearance.colours(frame.picture, self.track.xyxy, self.track.joints)
+            self.colours = COLOUR_MEMORY * self.colours + (1 - COLOUR_MEMORY) * colours
+
+    def raise_(self, kind: Kind, start_s: float, time_s: float) -> Finding:
+        return self.hold(Finding(kind, self.track.id, start_s, time_s, self.trace))
+
+    def hold(self, finding: Finding) -> Finding:
+        """Makes or keeps a finding this person's, as they look now."""
+        self.open[finding.kind] = replace(finding, track_id=self.track.id, trace=self.trace)
+        return self.open[finding.kind]
+
+    def end(self, kind: Kind, end_s: float) -> Finding:
+        finding = self.open.pop(kind)
+        return replace(finding, end_s=max(end_s, finding.start_s))
+
+    def person(self) -> Person:
+        track = self.track
+        alarms = tuple(sorted(self.open, key=lambda kind: not kind.is_urgent))
+        return Person(track.id, track.xyxy, track.joints, self.verdicts, alarms, self.evidence)

@@ -1,0 +1,1 @@
+"""Scores weights and decisions on labelled images and clips."""

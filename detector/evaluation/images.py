@@ -1,0 +1,104 @@
+"""Scores boxes and verdicts on a pack of labelled images."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from typing import Any
+
+import cv2
+import numpy as np
+
+from detector import crops
+from detector.evaluation import thresholds
+from detector.evaluation.boxes import PAPER, BoxScore
+from detector.evaluation.outcomes import Outcome, labelled_people, outcomes
+from detector.packs import Labelled
+from detector.pipeline import Pipeline
+from detector.ppe.calibration import Calibration
+from detector.types import Picture
+from detector.vocabulary import Item, Verdict
+
+SHRUNK_TO_PX = (60, 80, 100, 140)
+
+
+def judge(pipeline: Pipeline, number: int, image: Labelled) -> list[Outcome]:
+    return (
+        list(outcomes(number, image, pipeline.inspect(image.picture).people))
+        if image.known - {"person"}
+        else []
+    )
+
+
+def curve(results: list[Outcome], item: Item) -> list[list[float]]:
+    """Recall and precision of `missing` at each threshold that gives any."""
+    tally = thresholds.counts(
+        thresholds.judged(results, item), Verdict.MISSING, thresholds.CANDIDATES
+    )
+    precision, recall = thresholds.precision_and_recall(tally[tally[:, 1] > 0])
+    return np.c_[recall, precision].round(4).tolist()
+
+
+def score_images(
+    pipeline: Pipeline, images: Iterable[Labelled]
+) -> tuple[dict[str, Any], Calibration]:
+    boxes, results = BoxScore(pipeline.runtime.detector), []
+    for number, image in enumerate(images):
+        boxes.add(image)
+        results += judge(pipeline, number, image)
+    calibration = thresholds.calibrate(results)
+    boxed = thresholds.calibrate([outcome for outcome in results if outcome.boxed])
+    verdicts = {
+        item: asdict(check)
+        | {
+            "low_confidence": item in calibration.low_confidence,
+            "boxed_only": asdict(boxed.checks[item]),
+            "curve": curve(results, item),
+        }
+        for item, check in calibration.checks.items()
+    }
+    ap50 = {label: round(ap, 1) for label, ap in boxes.ap50().items()}
+    return {"ap50": ap50, "paper_ap50": PAPER, "verdicts": verdicts}, calibration
+
+
+def shrunk(image: Labelled, length_px: int) -> Labelled | None:
+    """The image with its typical person at this length, in a grey frame of its old size."""
+    lengths = [length for item in Item for _, _, length, _ in labelled_people(image, item)]
+    if not lengths or (scale := length_px / float(np.median(lengths))) > 1:
+        return None
+    small = crops.fitted(image.picture, max(1, round(scale * max(image.picture.shape))))
+    frame: Picture = np.full_like(image.picture, crops.PADDING[0])
+    top, left = (np.subtract(frame.shape, small.shape) // 2)[:2]
+    frame[top : top + small.shape[0], left : left + small.shape[1]] = small
+    boxes = replace(image.boxes, xyxy=image.boxes.xyxy * scale + (left, top, left, top))
+    return replace(image, boxes=boxes, encoded=cv2.imencode(".bmp", frame[..., ::-1])[1].tobytes())
+
+
+def score_by_size(
+    pipeline: Pipeline, images: Iterable[Labelled], calibration: Calibration
+) -> dict[str, Any]:
+    """Precision and recall of `missing` for people of about each length, at the calibrated thresholds."""
+    results: dict[int, list[Outcome]] = {length_px: [] for length_px in SHRUNK_TO_PX}
+    for number, image in enumerate(images):
+        for length_px, found in results.items():
+            if small := shrunk(image, length_px):
+                found += [
+                    o
+                    for o in judge(pipeline, number, small)
+                    if 0.8 < o.length_px / length_px < 1.25
+                ]
+
+    def measure(found: list[Outcome], item: Item) -> dict[str, float]:
+        threshold = np.array([calibration.checks[item].missing])
+        tally = thresholds.counts([o for o in found if o.item is item], Verdict.MISSING, threshold)[
+            0
+        ]
+        precision, recall = thresholds.precision_and_recall(tally)
+        return {
+            "precision": round(float(precision), 3),
+            "recall": round(float(recall), 3),
+            "due": int(tally[2]),
+        }
+
+    return {
+        item: {length_px: measure(found, item) for length_px, found in results.items()}
+        for item in Item
+    }

@@ -1,0 +1,89 @@
+"""Finds, in the last seconds of a track, shoulders that dropped far and suddenly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from detector.falls.posture import Posture
+
+# Drops are in body lengths, speeds in body lengths a second.
+DEEP_WITHIN_S, FAST_WITHIN_S = 1.6, 1.0
+APPROACH_S, MIN_APPROACH_S = 1.0, 0.35
+HISTORY_S = DEEP_WITHIN_S + APPROACH_S
+ONSET_DROP = 0.06
+MIN_DROP_OF_JOINTS = 0.1  # a box alone also drops when it covers only the legs
+RECOVERED_DROP = 0.25
+FASTEST_START = 2.2  # from rest nothing falls faster; a cut or a swap of tracks does
+VANISHING_DROP, VANISHING_SPEED, VANISHING_WITHIN_S = 0.3, 0.9, 0.3
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The two thresholds that were chosen on footage. Squatting, sitting and bending stay under both."""
+
+    deep_drop: float = 0.5
+    fast_drop: float = 0.42
+
+
+@dataclass(frozen=True)
+class Descent:
+    before: Posture
+    start_s: float
+    noticed_s: float
+
+    def is_undone_by(self, posture: Posture) -> bool:
+        length = self.before.body_length
+        drop = (posture.level(length) - self.before.level(length)) / length
+        return posture.stands_tall(length) or drop < RECOVERED_DROP
+
+
+def descent_since(
+    history: Sequence[Posture], start: int, rule: Rule, *, vanished: bool
+) -> Descent | None:
+    before, now = history[start], history[-1]
+    length = before.body_length
+    least_drop = VANISHING_DROP if vanished else rule.deep_drop
+    if now.level(length) - before.level(length) < least_drop * length:
+        return None
+    times = np.array([p.time_s - before.time_s for p in history])
+    levels = np.array([p.level(length) - before.level(length) for p in history]) / length
+
+    # Walking towards a high camera also moves a person down the picture, but steadily.
+    approach = (times >= -APPROACH_S) & (times <= 0)
+    if -times[approach][0] >= MIN_APPROACH_S:
+        levels -= max(0, np.median(np.diff(levels[approach]) / np.diff(times[approach]))) * times
+    elif vanished or not now.is_low:
+        return None
+
+    times, drops = times[start:], levels[start:]
+    of_joints = drops[[p.shoulders is not None for p in history[start:]]].max()
+    if drops[-1] < least_drop or of_joints < MIN_DROP_OF_JOINTS:
+        return None
+    onset = np.flatnonzero(drops <= ONSET_DROP)[-1]
+    if (drops[onset + 1] - drops[onset]) / (times[onset + 1] - times[onset]) > FASTEST_START:
+        return None
+    if vanished:
+        speed = (
+            drops[-1] - np.interp(times[-1] - VANISHING_WITHIN_S, times, drops)
+        ) / VANISHING_WITHIN_S
+        fell = speed >= VANISHING_SPEED and of_joints >= VANISHING_DROP and not now.at_side
+    else:
+        fastest = (drops - np.interp(times - FAST_WITHIN_S, times, drops)).max()
+        fell = fastest >= rule.fast_drop and now.could_be_down(length)
+    return Descent(before, before.time_s + float(times[onset]), now.time_s) if fell else None
+
+
+def find_descent(
+    history: Sequence[Posture], rule: Rule, *, vanished: bool = False
+) -> Descent | None:
+    """`vanished` asks whether they were still dropping fast when they went out of sight."""
+    for start, before in enumerate(history[:-1]):
+        recent = history[-1].time_s - before.time_s <= DEEP_WITHIN_S
+        if (
+            recent
+            and before.can_fall
+            and (descent := descent_since(history, start, rule, vanished=vanished))
+        ):
+            return descent
+    return None

@@ -1,0 +1,66 @@
+"""The thresholds that turn evidence into verdicts. They belong to one set of weights, and lie beside it."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Self
+
+from detector.errors import Unusable
+from detector.types import Evidence
+from detector.vocabulary import Item, Kind, Verdict
+from detector.weights import Models
+
+FILE = "calibration.json"
+# A check whose `missing` is right less often than this is low-confidence.
+WANTED_PRECISION = {Item.HELMET: 0.95, Item.GLOVES: 0.85, Item.BELT: 0.95, Item.WORK_CLOTHES: 0.90}
+
+
+@dataclass(frozen=True)
+class Check:
+    worn: float = 0.5
+    missing: float = 0.5
+    precision: float = 0  # of `missing`, cross-validated
+    recall: float = 0
+    due: int = 0  # the people without the item on whom those were measured
+
+    def verdict(self, evidence: Evidence) -> Verdict:
+        if evidence.missing >= self.missing:
+            return Verdict.MISSING
+        return Verdict.WORN if evidence.worn >= self.worn else Verdict.UNKNOWN
+
+
+@dataclass(frozen=True)
+class Calibration:
+    checks: dict[Item, Check]
+
+    @property
+    def low_confidence(self) -> tuple[Item, ...]:
+        return tuple(item for item in Item if self.checks[item].precision < WANTED_PRECISION[item])
+
+    def doubts(self, kind: Kind) -> bool:
+        return any(item.violation is kind for item in self.low_confidence)
+
+    def verdicts(self, evidence: dict[Item, Evidence]) -> dict[Item, Verdict]:
+        return {item: check.verdict(evidence[item]) for item, check in self.checks.items()}
+
+    def save(self, models: Models) -> None:
+        stored = {
+            "weights": models.digest,
+            "checks": {item: asdict(c) for item, c in self.checks.items()},
+        }
+        draft = models.folder / f"{FILE}.part"
+        draft.write_text(json.dumps(stored, indent=2) + "\n")
+        draft.replace(models.folder / FILE)
+
+    @classmethod
+    def load(cls, models: Models) -> Self:
+        digest, path = models.digest, models.folder / FILE
+        stored = json.loads(path.read_bytes()) if path.exists() else {}
+        if stored.get("weights") != digest:
+            raise Unusable(
+                f"The weights in {models.folder} have no thresholds of their own. "
+                "Run `sitesafety calibrate` on them."
+            )
+        return cls({item: Check(**stored["checks"][item]) for item in Item})
+
+
+UNCALIBRATED = Calibration(dict.fromkeys(Item, Check()))

@@ -1,0 +1,1 @@
+"""Training. Needs torch and OpenCV, but neither PyAV nor OpenVINO."""

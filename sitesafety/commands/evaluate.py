@@ -1,0 +1,72 @@
+"""Score weights on a pack of labelled images, or on a folder of clips with a labels.csv."""
+
+import argparse
+import json
+from pathlib import Path
+
+from sitesafety.commands import options
+lazy from detector.errors import Unreadable
+lazy from detector.evaluation import clips, images, labels, plots, replays
+lazy from detector.packs import read_pack
+lazy from detector.pipeline import Pipeline
+lazy from detector.ppe.calibration import UNCALIBRATED
+lazy from sitesafety.analysis import tables
+lazy from sitesafety.analysis.progress import counted
+lazy from sitesafety.analysis.records import Record
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PACK_OR_FOLDER")
+    parser.add_argument("--json", action="store_true", help="print the scores as one line of JSON")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="write the scores and their plot here"
+    )
+    parser.add_argument(
+        "--variants", action="store_true", help="also score smaller people, or altered clips"
+    )
+    options.add_networks(parser)
+
+
+def score_pack(pipeline: Pipeline, path: Path, *, variants: bool) -> Record:
+    scores, calibration = images.score_images(pipeline, counted(read_pack(path), "images"))
+    if variants:
+        scores["by_size"] = images.score_by_size(
+            pipeline, counted(read_pack(path), "images"), calibration
+        )
+    return scores
+
+
+def score_folder(pipeline: Pipeline, path: Path, *, variants: bool) -> Record:
+    def recorded(clip: labels.Clip, replay: replays.Replay) -> clips.Recording:
+        try:
+            return clips.record(pipeline, clip, replay.frames(clip.path))
+        except Unreadable as error:
+            raise Unreadable(f"{clip.path.name}: {error}") from None
+
+    listed = labels.read_labels(path)
+    scores = clips.score_clips([recorded(clip, replays.PLAIN) for clip in counted(listed, "clips")])
+    for name, replay in replays.REPLAYS.items() if variants else ():
+        scores[f"ours, {name}"] = clips.as_raised(
+            [recorded(clip, replay) for clip in counted(listed, "clips")]
+        )
+    return {"clips": len(listed), "falls": scores}
+
+
+def run(arguments: argparse.Namespace) -> int:
+    path, out = arguments.path, arguments.out
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    name, score, text, plot = (
+        ("clips", score_folder, tables.clips, plots.plot_clips)
+        if path.is_dir()
+        else ("images", score_pack, tables.images, plots.plot_images)
+    )
+    pipeline = Pipeline(options.runtime(arguments), UNCALIBRATED)  # thresholds are fitted afresh
+    scores = {"runtime": pipeline.runtime.description} | score(
+        pipeline, path, variants=arguments.variants
+    )
+    print(json.dumps(scores) if arguments.json else text(scores))
+    if out:
+        (out / f"{name}.json").write_text(json.dumps(scores, indent=2) + "\n")
+        plot(scores, out / f"{name}.png")
+    return 0

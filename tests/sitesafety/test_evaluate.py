@@ -1,0 +1,119 @@
+"""`evaluate` and `calibrate`, and the figures that the manual states."""
+
+import json
+import shutil
+
+import pytest
+from PIL import Image
+from safetensors.numpy import load_file, save_file
+
+from detector.ppe.calibration import Calibration
+from detector.video import demo
+from detector.weights import FOLDER, SHIPPED
+from sitesafety import cli
+from tests.support.footage import shared, write_video
+from tests.support.packs import write_pack
+
+
+@pytest.fixture
+def run(runtime, monkeypatch, capsys, tmp_path):
+    """Gives what a command printed, or fails with its message."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["sitesafety", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_:
+            cli.main()
+        if exit_.value.code:
+            raise ValueError(exit_.value.code)
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_a_pack_is_scored_as_text_json_and_a_plot(run, tmp_path):
+    text = run("evaluate", write_pack(tmp_path / "a.zip"), "--out", "out", "--variants")
+    scores = json.loads((tmp_path / "out/images.json").read_text())
+    assert (scores["ap50"]["person"], scores["paper_ap50"]["no_helmet"]) == (100, 73.5)
+    assert {
+        name: scores["verdicts"]["helmet"][name] for name in ("due", "precision", "recall")
+    } == {
+        "due": 5,
+        "precision": 1,
+        "recall": 1,
+    }
+    assert scores["by_size"]["helmet"]["140"]["due"] == 5
+    assert "helmet 5 100.0 100.0" in " ".join(text.split())
+    assert Image.open(tmp_path / "out/images.png").width > 800
+
+
+def test_clips_are_scored_beside_the_papers_rule(run, tmp_path):
+    write_video("fall.mp4", [demo.yard(4 + n / 10) for n in range(35)])
+    write_video("calm.mp4", [demo.yard(0)] * 10)
+    shutil.copy("calm.mp4", "mislabelled.mp4")
+    (tmp_path / "labels.csv").write_text(
+        "file,label,fall_end_s\nfall.mp4,fall,1.8\ncalm.mp4,no_fall\nmislabelled.mp4,fall\n"
+    )
+    falls = json.loads(run("evaluate", ".", "--json", "--out", "out"))["falls"]
+    ours = falls["ours"]
+    assert (ours["wrong"], ours["sensitivity"], ours["specificity"]) == (
+        ["mislabelled.mp4"],
+        0.5,
+        1,
+    )
+    assert 0 < ours["median_delay_s"] < 1.5
+    assert falls["the paper's rule"]["wrong"] == ["mislabelled.mp4"]
+    assert Image.open(tmp_path / "out/clips.png").width > 800
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [("absent.zip", "No such file"), ("notes.zip", "not a pack"), (".", "no labels.csv")],
+)
+def test_what_cannot_be_scored_gets_one_line(run, tmp_path, path, message):
+    (tmp_path / "notes.zip").write_text("notes")
+    with pytest.raises(ValueError, match=f"^{path}: error: .*{message}"):
+        run("evaluate", path)
+
+
+@pytest.mark.slow
+def test_new_weights_are_refused_until_they_are_calibrated(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("SITESAFETY_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "new").mkdir()
+    record = SHIPPED.weights["verifier"].record | {"note": "retrained"}
+    save_file(load_file(FOLDER / "verifier.safetensors"), "new/verifier.safetensors", record)
+    shutil.copy(FOLDER / "calibration.json", "new")
+    write_video("a.mp4", [demo.yard(0)] * 30)
+    analyze = ("analyze", "a.mp4", "--json", "--weights", "new", "--require", "helmet,belt")
+    with pytest.raises(ValueError, match="Run `sitesafety calibrate`"):
+        run(*analyze)
+
+    run("calibrate", write_pack(tmp_path / "a.zip"), "--weights", "new")
+    incidents = json.loads(run(*analyze))["incidents"]
+    assert {i["kind"]: i.get("low_confidence") for i in incidents} == {
+        "no_helmet": None,
+        "no_belt": True,
+    }
+
+
+@pytest.mark.slow
+def test_the_stored_calibration_is_what_the_weights_score(run):
+    verdicts = json.loads(run("evaluate", shared("data/val.zip"), "--json"))["verdicts"]
+    for item, stored in Calibration.load(SHIPPED).checks.items():
+        # Processors round differently, which moves a few people across a threshold.
+        slack = 0.02 + 4 / stored.due
+        assert verdicts[item]["precision"] == pytest.approx(stored.precision, abs=slack)
+        assert verdicts[item]["recall"] == pytest.approx(stored.recall, abs=2 * slack)
+
+
+@pytest.mark.slow
+def test_at_most_two_fall_clips_are_wrong_and_the_papers_rule_is_beaten(run):
+    falls = json.loads(run("evaluate", shared("clips/falls"), "--json"))["falls"]
+    assert len(falls["ours"]["wrong"]) <= 2
+    assert falls["ours"]["accuracy"] > falls["the paper's rule"]["accuracy"]
+
+
+@pytest.mark.slow
+def test_nobody_falls_in_the_site_clips(run):
+    results = run("analyze", shared("clips/site"), "--json", "--require", "").splitlines()
+    assert [json.loads(result)["incidents"] for result in results] == [[]] * 7
