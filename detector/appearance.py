@@ -10,7 +10,7 @@ from detector.vocabulary import Joint
 KNEES = [Joint.L_KNEE, Joint.R_KNEE]
 DARK = 0.25  # keeps the noise of black clothes from passing for colour
 # Shade changes brightness far more than hue, and both halves of a body alike.
-BRIGHTNESS_WEIGHT, CONTRAST_WEIGHT = 0.2, 0.35
+BRIGHTNESS_WEIGHT, CONTRAST_WEIGHT = 0.4, 0.35
 
 
 def colours(picture: Picture, xyxy: Floats, joints: Joints) -> Floats:

@@ -3,11 +3,10 @@
 from dataclasses import replace
 from math import inf
 
-from detector import appearance
 from detector.falls.decision import FallWatch
 from detector.ppe.violations import VerdictRun
-from detector.tracking import BELIEVED, Track
-from detector.types import Evidence, Finding, Floats, Frame, Person, Trace
+from detector.tracking import Track
+from detector.types import Evidence, Finding, Floats, Person, Trace
 from detector.vocabulary import Item, Kind, Verdict
 
 COLOUR_MEMORY = 0.7  # so that one look through a passing obstacle does not change them
@@ -31,11 +30,13 @@ class Case:
     def down(self) -> Finding | None:
         return self.open.get(Kind.FALL) or self.open.get(Kind.PERSON_DOWN)
 
-    def look(self, frame: Frame) -> None:
-        self.looked_s = frame.time_s
-        if self.track.belief >= BELIEVED:
-            colours = appearance.colours(frame.picture, self.track.xyxy, self.track.joints)
-            self.colours = COLOUR_MEMORY * self.colours + (1 - COLOUR_MEMORY) * colours
+    def see(self, colours: Floats) -> None:
+        self.colours = COLOUR_MEMORY * self.colours + (1 - COLOUR_MEMORY) * colours
+
+    def start_over(self, colours: Floats) -> list[Finding]:
+        """The track is on someone else now. Returns the violations of the one whom it left."""
+        self.colours, self.runs = colours, {item: VerdictRun() for item in Item}
+        return [self.open.pop(kind) for kind in list(self.open) if not kind.is_urgent]
 
     def raise_(self, kind: Kind, start_s: float, time_s: float) -> Finding:
         return self.hold(Finding(kind, self.track.id, start_s, time_s, self.trace))

@@ -7,7 +7,7 @@ import numpy as np
 
 from detector import appearance
 from detector.geometry import centres, longer_side
-from detector.types import Finding, Trace
+from detector.types import Finding, Floats, Trace
 
 WAIT_S = 20.0  # of pictures in which they do not show
 LONGEST_ABSENCE_S = 300.0  # also counting time with no pictures
@@ -27,6 +27,15 @@ def mismatch(before: Trace, now: Trace) -> float:
     reach = REACH + REACH_PER_SECOND * (now.time_s - before.time_s)
     looks = appearance.difference(before.colours, now.colours) / MAX_DIFFERENCE
     return max(looks, distance(before, now) / reach)
+
+
+def has_become_another(own: Trace, colours: Floats, others: Iterable[Trace]) -> bool:
+    """Whether a track now shows a neighbour's colours. Light alone does not pick theirs."""
+    change = appearance.difference(own.colours, colours)
+    return change > MAX_DIFFERENCE and any(
+        distance(other, own) < REACH and appearance.difference(other.colours, colours) < change / 2
+        for other in others
+    )
 
 
 def likeliest(

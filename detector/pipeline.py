@@ -10,7 +10,7 @@ from detector.ppe import evidence
 from detector.ppe.calibration import Calibration
 from detector.runtimes import Runtime
 from detector.scene import Scene
-from detector.tracking import BELIEVED, Track
+from detector.tracking import DOUBTED, Track
 from detector.types import Detections, Finding, Frame, Person, Picture, Subject
 from detector.verification import personhood
 from detector.vocabulary import Item, Rules
@@ -96,9 +96,9 @@ class Pipeline:
         looks = []
         for report, case in due:
             track, picture = case.track, report.frame.picture
-            case.look(report.frame)
+            report.scene.look_at(case, report.frame)
             # Someone who is down is not accused of having lost their helmet.
-            answerable = track.belief >= BELIEVED and not track.down
+            answerable = track.belief >= DOUBTED and not track.down
             items = report.scene.rules.required if answerable else ()
             everyone = [other.track for other in report.scene.visible()]
             looks.append(evidence.Look(picture, everyone, everyone.index(track), items))

@@ -7,7 +7,7 @@ from math import inf
 from detector import appearance
 from detector.case import Case
 from detector.falls.posture import Posture, posture_of
-from detector.memory import Memory, distance, likeliest, mismatch
+from detector.memory import Memory, distance, has_become_another, likeliest, mismatch
 from detector.motion import Motion
 from detector.search import Search
 from detector.tracking import Track, Tracker
@@ -106,6 +106,15 @@ class Scene:
             return case.raise_(Kind.PERSON_DOWN, fall.lying.first.time_s, self.time_s)
         return None
 
+    def look_at(self, case: Case, frame: Frame) -> None:
+        case.looked_s = self.time_s
+        colours = appearance.colours(frame.picture, case.track.xyxy, case.track.joints)
+        others = (other.trace for other in (*self.cases.values(), *self.memory.waiting))
+        if has_become_another(case.trace, colours, others):
+            self.memory.keep(case.start_over(colours), self.time_s)
+        else:
+            case.see(colours)
+
     def record(self, case: Case, verdicts: dict[Item, Verdict]) -> list[Finding]:
         case.verdicts = verdicts
         return [
@@ -162,7 +171,7 @@ class Scene:
         """Decides a pending fall, and leaves the open findings to be claimed."""
         case.fall.decide()
         news = self.news_of_fall(case) if case.fall.has_fallen else None
-        self.memory.keep(case.open.values(), self.time_s)
+        self.memory.keep([case.hold(finding) for finding in case.open.values()], self.time_s)
         return [news] if news else []
 
     def lose_everyone(self) -> list[Finding]:

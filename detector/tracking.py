@@ -28,6 +28,11 @@ def belief_from(score: float, personhood: float) -> float:
     return yes / (yes + (1 - personhood) * (1 - score) / (1 - SURE_SCORE) + 1e-9)
 
 
+def is_wide(xyxy: Floats) -> bool:
+    width, height = sizes(xyxy)
+    return bool(width > 1.2 * height)
+
+
 @dataclass(frozen=True)
 class Sighting:
     xyxy: Floats
@@ -61,8 +66,7 @@ class Track:
 
     def next_guess_at_lean(self) -> float:
         """Someone in a wide box lies one way or the other."""
-        width, height = sizes(self.xyxy)
-        if width < height or self.lean < 0:
+        if not is_wide(self.xyxy) or self.lean < 0:
             return 0
         return -pi / 2 if self.lean else pi / 2
 
@@ -77,7 +81,9 @@ class Track:
         return outline + margins * OUTWARDS
 
     def reconsider(self, personhood: float, time_s: float) -> None:
-        """Takes the verifier's word, which alone keeps someone who lies still from becoming scenery."""
+        """Only belief keeps a track, and not movement, so nobody who lies still becomes scenery."""
+        if is_wide(self.xyxy):  # the verifier doubts many who lie, so clear joints overrule it
+            personhood = max(personhood, skeleton.strength(self.joints))
         self.length = max(LENGTH_SHARE * longer_side(self.xyxy), LENGTH_MEMORY * self.length)
         self.belief = belief_from(max(self.score, SURE_SCORE if self.down else 0), personhood)
         if self.belief >= DOUBTED:
@@ -150,7 +156,8 @@ class Tracker:
 
     def start(self, sighting: Sighting, personhood: float, time_s: float) -> None:
         """A new track lasts if it shows joints, or if it is clearly a person and nobody else."""
-        if (belief := belief_from(sighting.score, personhood)) < BELIEVED:
+        belief = belief_from(sighting.score, personhood)
+        if belief < BELIEVED and not (is_wide(sighting.xyxy) and sighting.score >= SURE_SCORE):
             return
         box, others = sighting.xyxy[None], boxes_of(self.tracks)
         apart = (

@@ -46,7 +46,8 @@ class Recording:
                 watch.observe(posture, time_s)
                 if watch.has_fallen:
                     return time_s
-            return track[-1][0] if watch.descent else None
+            watch.decide()
+            return track[-1][0] if watch.has_fallen else None
 
         return earliest(map(first_s, self.postures.values()))
 

@@ -45,14 +45,9 @@ def score_images(
         boxes.add(image)
         results += judge(pipeline, number, image)
     calibration = thresholds.calibrate(results)
-    boxed = thresholds.calibrate([outcome for outcome in results if outcome.boxed])
     verdicts = {
         item: asdict(check)
-        | {
-            "low_confidence": item in calibration.low_confidence,
-            "boxed_only": asdict(boxed.checks[item]),
-            "curve": curve(results, item),
-        }
+        | {"low_confidence": item in calibration.low_confidence, "curve": curve(results, item)}
         for item, check in calibration.checks.items()
     }
     ap50 = {label: round(ap, 1) for label, ap in boxes.ap50().items()}
@@ -61,7 +56,7 @@ def score_images(
 
 def shrunk(image: Labelled, length_px: int) -> Labelled | None:
     """The image with its typical person at this length, in a grey frame of its old size."""
-    lengths = [length for item in Item for _, _, length, _ in labelled_people(image, item)]
+    lengths = [length for item in Item for _, _, length in labelled_people(image, item)]
     if not lengths or (scale := length_px / float(np.median(lengths))) > 1:
         return None
     small = crops.fitted(image.picture, max(1, round(scale * max(image.picture.shape))))

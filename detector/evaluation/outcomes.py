@@ -26,7 +26,6 @@ class Outcome:
     truth: Verdict
     evidence: Evidence
     length_px: float
-    boxed: bool = True  # or else the length is estimated from the part
 
 
 def misfit(parts: Floats, bodies: Floats, item: Item) -> Floats:
@@ -36,8 +35,8 @@ def misfit(parts: Floats, bodies: Floats, item: Item) -> Floats:
     return np.where(share_inside(parts, bodies) >= 0.5, distance, np.inf)
 
 
-def labelled_people(image: Labelled, item: Item) -> Iterator[tuple[Verdict, Floats, float, bool]]:
-    """Each person's truth, the part that shows it, their length, and whether they have a box."""
+def labelled_people(image: Labelled, item: Item) -> Iterator[tuple[Verdict, Floats, float]]:
+    """Each person's truth, the box of the part that shows it, and their length."""
     bodies, groups = image.boxes.of("person").xyxy, defaultdict(list)
     for label, truth in ((item.violation, Verdict.MISSING), (item, Verdict.WORN)):
         parts = image.boxes.of(label).xyxy if label in image.known else np.zeros((0, 4))
@@ -45,12 +44,12 @@ def labelled_people(image: Labelled, item: Item) -> Iterator[tuple[Verdict, Floa
             if np.isfinite(distances).any():
                 groups[int(distances.argmin())].append((truth, part))
             else:
-                yield truth, part, BODY_OVER_PART[item] * longer_side(part), False
+                yield truth, part, BODY_OVER_PART[item] * longer_side(part)
     for body, group in groups.items():
         # One bare hand is a violation. Of two heads in one box, the better placed is its own.
         fits = misfit(np.array([part for _, part in group]), bodies[[body]], item)
         truth, part = group[0 if item is Item.GLOVES else int(fits.argmin())]
-        yield truth, part, longer_side(bodies[body]), True
+        yield truth, part, longer_side(bodies[body])
 
 
 def outcomes(number: int, image: Labelled, people: Sequence[Person]) -> Iterator[Outcome]:
@@ -59,14 +58,14 @@ def outcomes(number: int, image: Labelled, people: Sequence[Person]) -> Iterator
     phantoms = set(np.flatnonzero(overlaps < SAME_PERSON_IOU).tolist())
     for item in Item:
         labelled = list(labelled_people(image, item))
-        costs = misfit(np.array([part for _, part, *_ in labelled]).reshape(-1, 4), boxes, item)
+        costs = misfit(np.array([part for _, part, _ in labelled]).reshape(-1, 4), boxes, item)
         owners: dict[int, int] = {}
         while np.isfinite(costs).any():
             row, column = divmod(int(costs.argmin()), len(people))
             owners[row], costs[row], costs[:, column] = column, np.inf, np.inf
-        for row, (truth, _, length_px, boxed) in enumerate(labelled):
+        for row, (truth, _, length_px) in enumerate(labelled):
             evidence = people[owners[row]].evidence[item] if row in owners else Evidence()
-            yield Outcome(number, item, truth, evidence, length_px, boxed)
+            yield Outcome(number, item, truth, evidence, length_px)
         if {"person", item, item.violation} <= image.known:
             for column in phantoms - set(owners.values()):
                 yield Outcome(

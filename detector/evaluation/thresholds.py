@@ -11,11 +11,13 @@ from detector.vocabulary import Item, Verdict
 
 MIN_LENGTH_PX = 100
 FOLDS = 5
-CANDIDATES = 1 - np.geomspace(0.5, 0.01, 40)
+CANDIDATES = 1 - np.geomspace(0.5, 0.004, 50)
 # Aims this share of the way from the wanted precision to a perfect one, since a threshold that just
 # passes on some images just fails on others.
 SAFETY = 0.25
 WORN_PRECISION = 0.9
+# Video gives many looks, so recall beyond the first is spent on caution about unfamiliar sites.
+AMPLE_RECALL, USEFUL_RECALL = 0.8, 0.25
 
 
 def counts(outcomes: Sequence[Outcome], verdict: Verdict, thresholds: Floats) -> Floats:
@@ -33,14 +35,19 @@ def precision_and_recall(tally: Floats) -> tuple[Floats, Floats]:
 
 
 def choose(outcomes: Sequence[Outcome], verdict: Verdict, wanted_precision: float) -> float:
-    """The lowest threshold that is precise enough or, if none is, the best by F0.25."""
+    """Of the precise thresholds, the strictest with ample recall, or else the one with the most.
+
+    If none is precise, the best by F0.25.
+    """
     precision, recall = precision_and_recall(counts(outcomes, verdict, CANDIDATES))
     enough = precision >= wanted_precision + SAFETY * (1 - wanted_precision)
-    merit = (
-        recall * enough
-        if (recall * enough).max() > 0.25
-        else precision * recall / (precision / 16 + recall + 1e-9)
-    )
+    found = recall * enough
+    if found.max() >= AMPLE_RECALL:
+        merit = CANDIDATES * (found >= AMPLE_RECALL)
+    elif found.max() >= USEFUL_RECALL:
+        merit = found
+    else:
+        merit = precision * recall / (precision / 16 + recall + 1e-9)
     return round(float(CANDIDATES[merit.argmax()]), 4)
 
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from detector.falls.descent import HISTORY_S, Descent, Rule, find_descent
-from detector.falls.posture import Posture
+from detector.falls.posture import MIN_BODY_PX, Posture
 
-CONFIRM_S = 0.5
+CONFIRM_S, DISTANT_CONFIRM_S = 0.5, 1.5
 VANISHED_AFTER_S = 0.7
 STAND_AGAIN_S = 1.5
 LYING_GAP_S = 5.0  # the networks often lose someone who lies
+MOST_LEAD = 20
 DEFAULT_RULE = Rule()
 
 
@@ -16,11 +17,13 @@ DEFAULT_RULE = Rule()
 class Lying:
     first: Posture
     last_s: float
+    lead: int = 0  # of flat postures over upright ones: someone who crouches shows both
 
     def goes_on_in(self, posture: Posture) -> bool:
         """Someone who works their way along the floor is not down."""
         moved = max(abs(posture.middle - self.first.middle), abs(posture.top - self.first.top))
-        return moved < 0.5 * self.first.width
+        self.lead = min(MOST_LEAD, self.lead + posture.lies_flat - posture.is_upright)
+        return moved < 0.5 * self.first.width and self.lead >= 0
 
 
 class FallWatch:
@@ -28,7 +31,7 @@ class FallWatch:
         self.rule = rule
         self.history: list[Posture] = []
         self.descent: Descent | None = None
-        self.has_fallen = False
+        self.has_fallen = self.has_vanished = False
         self.lying: Lying | None = None
         self.standing_since_s: float | None = None
         self.stood_up_s: float | None = None  # set while they have been standing for a while
@@ -39,25 +42,32 @@ class FallWatch:
             self.lying = None
         if posture:
             self.history = [p for p in self.history if time_s - p.time_s <= HISTORY_S] + [posture]
+            self.has_vanished = False
             self.watch_standing(posture)
             self.watch_lying(posture)
-            if self.descent is None:
-                self.descent = find_descent(self.history, self.rule)
-            elif not self.has_fallen and self.descent.is_undone_by(posture):
-                self.descent = None
-        elif (
-            self.descent is None
-            and self.history
-            and time_s - self.history[-1].time_s >= VANISHED_AFTER_S
+            self.descent = self.descent or find_descent(self.history, self.rule)
+        elif self.history and time_s - self.history[-1].time_s >= VANISHED_AFTER_S:
+            self.watch_vanishing()
+        if self.descent and not self.has_fallen:
+            self.confirm(self.descent, posture, time_s - self.descent.noticed_s)
+
+    def watch_vanishing(self) -> None:
+        if not self.has_vanished:
+            self.descent = self.descent or find_descent(self.history, self.rule, vanished=True)
+        self.has_vanished, self.standing_since_s, self.stood_up_s = True, None, None
+
+    def confirm(self, descent: Descent, posture: Posture | None, waited_s: float) -> None:
+        seen_down = posture is not None and posture.believed and posture.is_low
+        if (posture and descent.is_undone_by(posture)) or (
+            descent.is_distant and waited_s > DISTANT_CONFIRM_S
         ):
-            self.descent, self.history = find_descent(self.history, self.rule, vanished=True), []
-            self.standing_since_s = self.stood_up_s = None
-        if self.descent and time_s - self.descent.noticed_s >= CONFIRM_S:
-            self.has_fallen = True
+            self.descent = None
+        elif waited_s >= CONFIRM_S:
+            self.has_fallen = seen_down or not descent.is_distant
 
     def decide(self) -> None:
-        """There will be no more pictures, so a fall that waits to be confirmed is one."""
-        self.has_fallen = self.descent is not None
+        """There will be no more pictures, so a fall that only waits for time to pass is one."""
+        self.has_fallen |= self.descent is not None and not self.descent.is_distant
 
     def forget_movement(self) -> None:
         """After a cut, where they were says nothing of how they have moved."""
@@ -80,8 +90,9 @@ class FallWatch:
     def watch_lying(self, posture: Posture) -> None:
         if self.lying and not self.lying.goes_on_in(posture):
             self.lying = None
-        if posture.lies_flat and posture.believed:
-            self.lying = Lying(self.lying.first if self.lying else posture, posture.time_s)
+        if posture.lies_flat and posture.believed and posture.width >= MIN_BODY_PX:
+            self.lying = self.lying or Lying(posture, posture.time_s)
+            self.lying.last_s = posture.time_s
 
     def lain_s(self) -> float:
         return self.lying.last_s - self.lying.first.time_s if self.lying else 0

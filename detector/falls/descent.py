@@ -11,10 +11,12 @@ from detector.falls.posture import Posture
 DEEP_WITHIN_S, FAST_WITHIN_S = 1.6, 1.0
 APPROACH_S, MIN_APPROACH_S = 1.0, 0.35
 HISTORY_S = DEEP_WITHIN_S + APPROACH_S
+SHARE_IF_FLAT = 0.75  # of the rule's drops: from a chair or onto a stack is not as far
 ONSET_DROP = 0.06
 MIN_DROP_OF_JOINTS = 0.1  # a box alone also drops when it covers only the legs
 RECOVERED_DROP = 0.25
 FASTEST_START = 2.2  # from rest nothing falls faster; a cut or a swap of tracks does
+DISTANT_BELOW_PX = 100
 VANISHING_DROP, VANISHING_SPEED, VANISHING_WITHIN_S = 0.3, 0.9, 0.3
 
 
@@ -32,6 +34,11 @@ class Descent:
     start_s: float
     noticed_s: float
 
+    @property
+    def is_distant(self) -> bool:
+        """Small people are lost and misread so often that they must be seen on the ground."""
+        return self.before.body_length < DISTANT_BELOW_PX
+
     def is_undone_by(self, posture: Posture) -> bool:
         length = self.before.body_length
         drop = (posture.level(length) - self.before.level(length)) / length
@@ -43,7 +50,8 @@ def descent_since(
 ) -> Descent | None:
     before, now = history[start], history[-1]
     length = before.body_length
-    least_drop = VANISHING_DROP if vanished else rule.deep_drop
+    share = SHARE_IF_FLAT if now.lies_flat else 1
+    least_drop = VANISHING_DROP if vanished else share * rule.deep_drop
     if now.level(length) - before.level(length) < least_drop * length:
         return None
     times = np.array([p.time_s - before.time_s for p in history])
@@ -70,7 +78,7 @@ def descent_since(
         fell = speed >= VANISHING_SPEED and of_joints >= VANISHING_DROP and not now.at_side
     else:
         fastest = (drops - np.interp(times - FAST_WITHIN_S, times, drops)).max()
-        fell = fastest >= rule.fast_drop and now.could_be_down(length)
+        fell = fastest >= share * rule.fast_drop and now.could_be_down(length)
     return Descent(before, before.time_s + float(times[onset]), now.time_s) if fell else None
 
 

@@ -11,13 +11,13 @@ from detector.tracking import BELIEVED, Track
 
 BODY_OVER_TRUNK = 2.8
 SHOULDERS_BELOW_TOP = 0.12  # body lengths
-MAX_LEAN_TO_FALL_FROM = radians(50)
+MAX_LEAN_UPRIGHT = radians(50)
 MAX_LEAN_STANDING = radians(35)
 MIN_LEAN_LYING = radians(60)
 MIN_HEIGHT_STANDING = 0.7  # body lengths
 MIN_SIDE_OF_A_BODY = 0.3  # body lengths; anything smaller is a leg or a bag
-MIN_SLENDERNESS_STANDING = 1.6
-MIN_BODY_PX = 40
+MIN_SLENDERNESS_STANDING, MIN_SLENDERNESS_CROUCHING = 1.6, 1.15
+MIN_BODY_PX = 50
 AT_EDGE = 0.01  # of the picture
 
 
@@ -43,9 +43,12 @@ class Posture:
         return max(self.height, BODY_OVER_TRUNK * self.trunk)
 
     @property
+    def is_upright(self) -> bool:
+        return self.lean is not None and self.lean < MAX_LEAN_UPRIGHT
+
+    @property
     def can_fall(self) -> bool:
-        upright = self.lean is not None and self.lean < MAX_LEAN_TO_FALL_FROM
-        return upright and self.body_length >= MIN_BODY_PX
+        return self.is_upright and self.body_length >= MIN_BODY_PX
 
     @property
     def is_low(self) -> bool:
@@ -79,7 +82,9 @@ class Posture:
     def could_be_down(self, body_length: float) -> bool:
         """Someone who walks out of the picture leaves a sinking sliver, which is no fallen body."""
         whole = max(self.width, self.height) >= MIN_SIDE_OF_A_BODY * body_length
-        return whole and not self.stands(body_length) and (self.is_low or not self.at_side)
+        crouches = self.is_upright and self.height > MIN_SLENDERNESS_CROUCHING * self.width
+        risen = crouches or self.stands(body_length)
+        return whole and not risen and (self.is_low or not self.at_side)
 
 
 def posture_of(track: Track, shape: tuple[int, ...], sunk: float) -> Posture:

@@ -30,6 +30,7 @@ LOOK_SHARE = 0.6  # of the detector's size: about as large as people are in its 
 MIN_SCORE = 0.04
 SAME_HAND_IOU = 0.2
 DETECTOR_WEIGHT = 0.5
+NEITHER_WEIGHT = 0.2  # the joints have shown already that the part is there
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Spot:
     def evidence(self, answers: Floats) -> Evidence:
         """The verifier's odds, moved by how much the detector leans one way."""
         lean = ((self.missing + MIN_SCORE) / (self.worn + MIN_SCORE)) ** DETECTOR_WEIGHT
-        odds = answers * (1, 1 / lean, lean)
+        odds = answers * (NEITHER_WEIGHT, 1 / lean, lean)
         return Evidence(float(odds[Answer.YES] / odds.sum()), float(odds[Answer.NO] / odds.sum()))
 
 

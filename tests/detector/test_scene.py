@@ -6,6 +6,8 @@ from detector.vocabulary import Verdict
 from tests.support.bodies import body
 from tests.support.stage import BLUE, ORANGE, Actor, Stage
 
+GREY, BLACK = (110, 110, 110), (15, 15, 20)
+
 
 def bare(x=500, clothes=BLUE):
     return Actor(body(x), Verdict.MISSING, clothes)
@@ -51,6 +53,11 @@ def story(findings):
             id="someone else takes their place",
         ),
         pytest.param(
+            lambda t: [bare(clothes=GREY) if t < 5 else bare(clothes=BLACK) if t > 8 else None],
+            [(0, None), (1, None), (0, 5)],
+            id="someone in black follows someone in grey",
+        ),
+        pytest.param(
             lambda t: [bare() if t < 5 else bare(1700)],
             [(0, None), (1, None), (0, 5)],
             id="someone alike appears far away",
@@ -69,6 +76,16 @@ def story(findings):
 )
 def test_who_raises_what(cast_at, expected):
     assert story(Stage().play(cast_at, 40)) == expected
+
+
+def test_a_violation_follows_its_person_when_tracks_swap_and_the_helmet_is_hidden():
+    def cast_at(time_s):
+        left, right = (500, 600) if time_s < 10 else (600, 500)
+        return [bare(left), Actor(body(right), Verdict.UNKNOWN, ORANGE)]
+
+    stage = Stage()
+    assert story(stage.play(cast_at, 40)) == [(0, None)]
+    assert [list(case.open) for case in stage.scene.cases.values()] == [[], ["no_helmet"]]
 
 
 def test_a_change_of_light_while_they_are_hidden_raises_nothing_new():

@@ -4,7 +4,7 @@ from detector.tracking import Tracker
 from tests.support.bodies import body, track_bodies
 
 
-def step(tracker, time_s, detected, score=0.9, belief=0.8, joints_of=None):
+def step(tracker, time_s, detected, score=0.5, belief=0.6, joints_of=None):
     track_bodies(
         tracker, time_s, detected, detected if joints_of is None else joints_of, score, belief
     )
@@ -44,7 +44,7 @@ def test_a_faint_box_continues_a_track_but_starts_none():
     assert [track.seen_s for track in tracker.tracks] == [0.4]
 
 
-def test_a_chair_that_the_detector_is_sure_of_starts_no_track():
+def test_a_chair_that_the_detector_takes_for_a_person_starts_no_track():
     assert step(Tracker(), 0, [body()], belief=0.1) == []
 
 

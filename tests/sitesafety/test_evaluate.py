@@ -9,7 +9,7 @@ from safetensors.numpy import load_file, save_file
 
 from detector.ppe.calibration import Calibration
 from detector.video import demo
-from detector.weights import FOLDER, SHIPPED
+from detector.weights import FOLDER, SHIPPED, Models
 from sitesafety import cli
 from tests.support.footage import shared, write_video
 from tests.support.packs import write_pack
@@ -35,15 +35,10 @@ def test_a_pack_is_scored_as_text_json_and_a_plot(run, tmp_path):
     text = run("evaluate", write_pack(tmp_path / "a.zip"), "--out", "out", "--variants")
     scores = json.loads((tmp_path / "out/images.json").read_text())
     assert (scores["ap50"]["person"], scores["paper_ap50"]["no_helmet"]) == (100, 73.5)
-    assert {
-        name: scores["verdicts"]["helmet"][name] for name in ("due", "precision", "recall")
-    } == {
-        "due": 5,
-        "precision": 1,
-        "recall": 1,
-    }
+    helmet = scores["verdicts"]["helmet"]
+    assert (helmet["due"], helmet["precision"], helmet["curve"][0]) == (5, 1, [1, 1])
     assert scores["by_size"]["helmet"]["140"]["due"] == 5
-    assert "helmet 5 100.0 100.0" in " ".join(text.split())
+    assert "helmet 5 100.0" in " ".join(text.split())
     assert Image.open(tmp_path / "out/images.png").width > 800
 
 
@@ -84,16 +79,14 @@ def test_new_weights_are_refused_until_they_are_calibrated(run, tmp_path, monkey
     save_file(load_file(FOLDER / "verifier.safetensors"), "new/verifier.safetensors", record)
     shutil.copy(FOLDER / "calibration.json", "new")
     write_video("a.mp4", [demo.yard(0)] * 30)
-    analyze = ("analyze", "a.mp4", "--json", "--weights", "new", "--require", "helmet,belt")
+    analyze = ("analyze", "a.mp4", "--json", "--weights", "new", "--require", "belt")
     with pytest.raises(ValueError, match="Run `sitesafety calibrate`"):
         run(*analyze)
 
     run("calibrate", write_pack(tmp_path / "a.zip"), "--weights", "new")
-    incidents = json.loads(run(*analyze))["incidents"]
-    assert {i["kind"]: i.get("low_confidence") for i in incidents} == {
-        "no_helmet": None,
-        "no_belt": True,
-    }
+    assert Calibration.load(Models(tmp_path / "new")).low_confidence == ("gloves", "belt")
+    (incident,) = json.loads(run(*analyze))["incidents"]
+    assert (incident["kind"], incident["low_confidence"]) == ("no_belt", True)
 
 
 @pytest.mark.slow

@@ -62,6 +62,6 @@ class Stage:
         findings += scene.watch_for_falls()
         for case in due:
             actor = min(actors, key=lambda a: abs(a.body.xyxy - case.track.xyxy).sum())
-            case.look(frame)
+            scene.look_at(case, frame)
             findings += scene.record(case, dict.fromkeys(Item, actor.helmet))
         return findings

@@ -42,7 +42,7 @@ def people(item, truth, missing, count, length_px=200, image=None):
     ]
 
 
-def test_a_check_gets_the_lowest_precise_threshold_or_is_low_confidence():
+def test_a_check_gets_a_precise_threshold_or_is_low_confidence():
     calibration = thresholds.calibrate(
         people(Item.HELMET, Verdict.MISSING, 0.9, 80)
         + people(Item.HELMET, Verdict.MISSING, 0.1, 20)
@@ -52,7 +52,7 @@ def test_a_check_gets_the_lowest_precise_threshold_or_is_low_confidence():
         + people(Item.GLOVES, Verdict.WORN, 0.9, 40)
     )
     helmet = calibration.checks[Item.HELMET]
-    assert 0.7 < helmet.missing < 0.75
+    assert 0.7 < helmet.missing <= 0.9
     assert (helmet.precision, helmet.recall, helmet.due) == (1, 0.8, 100)
     assert calibration.checks[Item.GLOVES].precision == 0.6
     assert calibration.low_confidence == (Item.GLOVES, Item.BELT, Item.WORK_CLOTHES)
@@ -60,7 +60,10 @@ def test_a_check_gets_the_lowest_precise_threshold_or_is_low_confidence():
 
 def test_precision_is_measured_on_images_that_had_no_say_in_the_threshold():
     hard_image = people(Item.HELMET, Verdict.WORN, 0.8, 10, image=0)
-    check = thresholds.fit(people(Item.HELMET, Verdict.MISSING, 0.9, 40) + hard_image, Item.HELMET)
+    bare = people(Item.HELMET, Verdict.MISSING, 0.9, 40) + people(
+        Item.HELMET, Verdict.MISSING, 0, 40
+    )
+    check = thresholds.fit(bare + hard_image, Item.HELMET)
     assert (check.missing > 0.8, check.precision) == (True, 0.8)
 
 

@@ -188,6 +188,17 @@ def test_someone_found_lying_is_down_after_the_set_time_and_never_becomes_scener
     assert [each.id for each in scene.open_findings()] == [finding.id]
 
 
+def test_someone_who_works_crouched_and_is_now_and_then_misread_is_not_down():
+    def crouches(time_s):
+        return body(400, degrees=88) if time_s % 3 < 0.3 else body(squash=0.55)
+
+    assert watch_over(crouches, rate=5, seconds=40)[0] == []
+
+
+def test_someone_distant_who_ducks_and_is_lost_has_not_fallen():
+    assert watch_over(falls_and_is_lost, length=70)[0] == []
+
+
 def test_someone_who_crawls_along_is_not_down():
     assert watch_over(lambda t: body(300 + 25 * t, degrees=88), rate=5, seconds=40)[0] == []
 

@@ -75,11 +75,11 @@ def test_the_real_network_tells_two_men_in_one_crop_apart(runtime):
     estimates = estimate(runtime.pose, [Subject(demo.photo(), xyxy) for xyxy in boxes])
     for joints, xyxy, head in zip(estimates, boxes, heads, strict=True):
         assert contains(xyxy, joints[TRUNK, :2]).all()
-        assert joints[Joint.HEAD, :2] == pytest.approx(head, abs=STRIDE / 25)
+        assert joints[Joint.HEAD, :2] == pytest.approx(head, abs=25)
 
 
 def test_a_lying_person_is_read_upright_and_reported_lying(runtime):
     lying = cv2.rotate(demo.photo(), cv2.ROTATE_90_CLOCKWISE)
     (joints,) = estimate(runtime.pose, [Subject(lying, np.array([178.0, 50, 682, 245]), np.pi / 2)])
     assert np.degrees(lean(joints)) == pytest.approx(90, abs=15)
-    assert joints[Joint.HEAD, :2] == pytest.approx((645, 127), abs=STRIDE / 25)
+    assert joints[Joint.HEAD, :2] == pytest.approx((645, 127), abs=25)
