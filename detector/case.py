@@ -15,6 +15,7 @@ COLOUR_MEMORY = 0.7  # so that one look through a passing obstacle does not chan
 class Case:
     def __init__(self, track: Track, colours: Floats) -> None:
         self.track, self.colours = track, colours
+        self.arrival = self.trace
         self.fall = FallWatch()
         self.runs = {item: VerdictRun() for item in Item}
         self.evidence = dict.fromkeys(Item, Evidence())

@@ -17,6 +17,7 @@ VIOLATION: Colour = (247, 181, 56)
 FALL: Colour = (255, 92, 92)
 INK: Colour = (14, 18, 24)
 FONT = cv2.FontFace("sans")
+SMALLEST_TEXT = 12
 JPEG_QUALITY = 80
 
 
@@ -41,24 +42,25 @@ def marked(picture: Picture, people: Sequence[Person], longest: int | None = Non
     source_side = max(picture.shape[:2])
     side = min(longest or source_side, source_side)
     canvas, scale = fitted(picture, side), side / source_side
-    stroke, text_size = max(1, round(side / 640)), max(12, round(side / 52))
-    for person in sorted(people, key=lambda person: bool(person.alarms)):
+    stroke, text_size = max(1, round(side / 640)), max(SMALLEST_TEXT, round(side / 52))
+    for person in sorted(
+        people, key=lambda p: (any(kind.is_urgent for kind in p.alarms), bool(p.alarms))
+    ):
         points = np.rint(person.joints[:, :2] * scale).astype(int).tolist()
         for start, end in LIMBS:
             if person.joints[start, 2] and person.joints[end, 2]:
                 cv2.line(canvas, points[start], points[end], BONE, stroke, cv2.LINE_AA)
         for joint in np.flatnonzero(person.joints[:, 2]):
             cv2.circle(canvas, points[joint], stroke + 1, BONE, cv2.FILLED, cv2.LINE_AA)
-        colour = (
-            FALL
-            if any(kind.is_urgent for kind in person.alarms)
-            else VIOLATION
-            if person.alarms
-            else CALM
-        )
+        urgent = any(kind.is_urgent for kind in person.alarms)
+        colour = FALL if urgent else VIOLATION if person.alarms else CALM
         xyxy = np.rint(person.xyxy * scale).astype(int).tolist()
         cv2.rectangle(canvas, xyxy[:2], xyxy[2:], colour, stroke + bool(person.alarms))
-        draw_labels(canvas, person.alarms, xyxy, colour, text_size)
+        # In a crowd, labels of full size would cover the people.
+        size = (
+            text_size if urgent else min(text_size, max(SMALLEST_TEXT, (xyxy[3] - xyxy[1]) // 10))
+        )
+        draw_labels(canvas, person.alarms, xyxy, colour, size)
     return canvas
 
 

@@ -14,6 +14,7 @@ LONGEST_ABSENCE_S = 300.0  # also counting time with no pictures
 MAX_DIFFERENCE = 0.4
 # In body lengths: how far from where they vanished someone can reappear, and how that grows.
 REACH, REACH_PER_SECOND = 1.0, 1.0
+OVERLAP_S = 1.0  # for which an old and a new track may both be on one person
 
 
 def distance(before: Trace, now: Trace) -> float:
@@ -22,11 +23,14 @@ def distance(before: Trace, now: Trace) -> float:
     return float(np.linalg.norm(centres(before.xyxy) - centres(now.xyxy))) / length
 
 
-def mismatch(before: Trace, now: Trace) -> float:
-    """Under 1 if they may be one person; the lower, the likelier."""
-    reach = REACH + REACH_PER_SECOND * (now.time_s - before.time_s)
-    looks = appearance.difference(before.colours, now.colours) / MAX_DIFFERENCE
-    return max(looks, distance(before, now) / reach)
+def mismatch(before: Trace, arrival: Trace, now: Trace) -> float:
+    """Under 1 if a track, which began at `arrival`, may be this person; the lower, the likelier."""
+    remoteness = distance(before, now) / REACH
+    # Whoever was in view at the same time is someone else, unless the tracks met and swapped.
+    if (hidden_s := arrival.time_s - before.time_s) > -OVERLAP_S:
+        reach = REACH + REACH_PER_SECOND * max(0, hidden_s)
+        remoteness = min(remoteness, distance(before, arrival) / reach)
+    return max(remoteness, appearance.difference(before.colours, now.colours) / MAX_DIFFERENCE)
 
 
 def has_become_another(own: Trace, colours: Floats, others: Iterable[Trace]) -> bool:

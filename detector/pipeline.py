@@ -100,8 +100,8 @@ class Pipeline:
             # Someone who is down is not accused of having lost their helmet.
             answerable = track.belief >= DOUBTED and not track.down
             items = report.scene.rules.required if answerable else ()
-            everyone = [other.track for other in report.scene.visible()]
-            looks.append(evidence.Look(picture, everyone, everyone.index(track), items))
+            neighbours = [other.track for other in report.scene.visible() if other is not case]
+            looks.append(evidence.Look(picture, track, neighbours, items))
         results = evidence.gather(self.runtime, looks, self.min_score or 0)
         for (report, case), result in zip(due, results, strict=True):
             case.evidence = result

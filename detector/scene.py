@@ -46,11 +46,12 @@ class Scene:
         return self.time_s - self.detected_s >= DETECT_EVERY_S
 
     def due_a_look(self) -> list[Case]:
-        return [case for case in self.visible() if self.time_s - case.looked_s >= LOOK_EVERY_S]
+        present = (c for c in self.cases.values() if c.track.seen_s == self.time_s or c.track.down)
+        return [case for case in present if self.time_s - case.looked_s >= LOOK_EVERY_S]
 
     def visible(self) -> list[Case]:
         """Those in the latest frame, and the fallen where they were last seen."""
-        return [c for c in self.cases.values() if c.track.seen_s == self.time_s or c.track.down]
+        return [c for c in self.cases.values() if c.track.seen_s == self.time_s or c.down]
 
     def open_findings(self) -> list[Finding]:
         return [
@@ -148,7 +149,9 @@ class Scene:
             *holders,
             *(finding for finding in self.memory.waiting if finding.kind is kind),
         ]
-        theirs = likeliest(candidates, lambda finding: mismatch(finding.trace, case.trace))
+        theirs = likeliest(
+            candidates, lambda finding: mismatch(finding.trace, case.arrival, case.trace)
+        )
         if theirs in holders:
             del holders[theirs].open[kind]
             holders[theirs].runs[item].looks.clear()

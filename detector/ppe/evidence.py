@@ -36,13 +36,9 @@ NEITHER_WEIGHT = 0.2  # the joints have shown already that the part is there
 @dataclass(frozen=True)
 class Look:
     picture: Picture
-    everyone: Sequence[Body]  # neighbours too, so that they keep their own gear
-    index: int
+    body: Body
+    neighbours: Sequence[Body]  # who keep their own gear
     items: Collection[Item]
-
-    @property
-    def body(self) -> Body:
-        return self.everyone[self.index]
 
     def visible_items(self) -> list[Item]:
         frame = np.array([0.0, 0, self.picture.shape[1], self.picture.shape[0]])
@@ -96,7 +92,7 @@ def gather(
     asked: list[tuple[int, Spot]] = []
     for (index, look), crop, output in zip(wanted, inputs, outputs, strict=True):
         detections = detection.decode(output, crop, max(MIN_SCORE, min_score))
-        own = detections[wearers(detections, look.everyone) == look.index]
+        own = detections[wearers(detections, [look.body, *look.neighbours]) == 0]
         asked += [
             (index, s) for item in look.visible_items() for s in spots(own, item, len(look.picture))
         ]

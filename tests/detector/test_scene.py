@@ -78,6 +78,14 @@ def test_who_raises_what(cast_at, expected):
     assert story(Stage().play(cast_at, 40)) == expected
 
 
+def test_someone_alike_who_was_there_all_along_raises_their_own_after_the_first_has_left():
+    def cast_at(time_s):
+        other = Actor(body(1100), Verdict.MISSING if time_s > 15 else Verdict.UNKNOWN)
+        return [bare() if time_s < 5 else None, other]
+
+    assert story(Stage().play(cast_at, 40)) == [(0, None), (1, None), (0, 5)]
+
+
 def test_a_violation_follows_its_person_when_tracks_swap_and_the_helmet_is_hidden():
     def cast_at(time_s):
         left, right = (500, 600) if time_s < 10 else (600, 500)

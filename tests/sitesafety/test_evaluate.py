@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -9,6 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 from detector.ppe.calibration import Calibration
 from detector.video import demo
+from detector.vocabulary import Kind
 from detector.weights import FOLDER, SHIPPED, Models
 from sitesafety import cli
 from tests.support.footage import shared, write_video
@@ -107,6 +109,10 @@ def test_at_most_two_fall_clips_are_wrong_and_the_papers_rule_is_beaten(run):
 
 
 @pytest.mark.slow
-def test_nobody_falls_in_the_site_clips(run):
-    results = run("analyze", shared("clips/site"), "--json", "--require", "").splitlines()
-    assert [json.loads(result)["incidents"] for result in results] == [[]] * 7
+def test_nobody_in_the_site_clips_falls_or_is_accused_over_a_helmet_that_they_wear(run):
+    results = map(json.loads, run("analyze", shared("clips/site"), "--json").splitlines())
+    kinds = {Path(r["file"]).stem: {Kind(i["kind"]) for i in r["incidents"]} for r in results}
+    assert len(kinds) == 7
+    assert [name for name in kinds if any(kind.is_urgent for kind in kinds[name])] == []
+    accused = {name for name in kinds if Kind.NO_HELMET in kinds[name]}
+    assert accused == {"intel-one-by-one", "concourse-overhead"}

@@ -65,7 +65,7 @@ def without(person, joints):
     ],
 )
 def test_only_what_the_joints_show_is_judged(person, unknown):
-    assert set(Item) - set(Look(grey(0, 800, 600), [person], 0, Item).visible_items()) == unknown
+    assert set(Item) - set(Look(grey(0, 800, 600), person, [], Item).visible_items()) == unknown
 
 
 def test_both_of_the_detectors_opinions_on_a_head_are_one_spot():

@@ -14,9 +14,10 @@ from detector.runtimes import openvino
 from detector.types import Subject
 from detector.verification import verify
 from detector.video import demo
+from detector.video.images import read_image
 from detector.vocabulary import CLASSES, QUESTIONS
 from detector.weights import FOLDER, SHIPPED
-from tests.support.footage import grey, shared
+from tests.support.footage import grey, shared, write_video
 from tests.support.processes import ROOT, clean_environment
 
 
@@ -64,6 +65,12 @@ def test_pytorch_gives_openvinos_boxes_and_maps(runtime, half):
     assert np.abs(runtime.pose([crop])[0] - other.pose([crop])[0]).max() < 0.1
     man = [Subject(demo.photo(), np.array([50.0, 398, 245, 902]))]
     assert verify(runtime.verifier, man) == pytest.approx(verify(other.verifier, man), abs=0.05)
+
+
+@pytest.mark.slow
+def test_a_video_is_told_from_an_image_also_beside_pytorch(tmp_path):
+    pytorch("cpu")
+    assert read_image(write_video(tmp_path / "a.mp4", [grey(9)])) is None
 
 
 def test_a_warm_start_neither_converts_nor_imports_torch(runtime):
