@@ -49,7 +49,7 @@ class Case:
 
     def end(self, kind: Kind, end_s: float) -> Finding:
         finding = self.open.pop(kind)
-        return replace(finding, end_s=max(end_s, finding.start_s))
+        return replace(finding, end_s=max(end_s, finding.raised_s))
 
     def person(self) -> Person:
         track = self.track

@@ -62,7 +62,7 @@ class Memory:
         for finding in ended:
             del self.waiting[finding]
         return [
-            replace(finding, end_s=max(finding.start_s, finding.trace.time_s)) for finding in ended
+            replace(finding, end_s=max(finding.raised_s, finding.trace.time_s)) for finding in ended
         ]
 
     def expire(self, time_s: float) -> list[Finding]:

@@ -1,17 +1,21 @@
-"""A pack: a zip of images with an `index.jsonl` of their labels. docs/accuracy.md has the format."""
+"""A pack: a zip of images with an `index.jsonl` of their labels. docs/commands.md has the format."""
 
 import json
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
 from detector.errors import Unreadable
+from detector.geometry import sizes
 from detector.types import Detections, Picture
+from detector.vocabulary import CLASSES
+
+INDEX = "index.jsonl"
 
 
 @dataclass(frozen=True)
@@ -19,29 +23,46 @@ class Labelled:
     source: str
     known: frozenset[str]  # the classes that the source labels in full
     boxes: Detections
-    encoded: bytes
+    picture: Picture
 
-    @cached_property
-    def picture(self) -> Picture:
-        picture = cv2.imdecode(np.frombuffer(self.encoded, np.uint8), cv2.IMREAD_COLOR_RGB)
-        if picture is None:
-            raise Unreadable("one of its images cannot be decoded")
-        return np.asarray(picture)
+
+def boxes_in(record: dict[str, Any]) -> Detections:
+    if any(len(row) != 5 for row in record["boxes"]):
+        raise ValueError("a box must be [class, x1, y1, x2, y2]")
+    rows = np.array(record["boxes"], float).reshape(-1, 5)
+    if not np.isin(rows[:, 0], range(len(CLASSES))).all():
+        raise ValueError(f"a box's class must be from 0 to {len(CLASSES) - 1}")
+    if (sizes(rows[:, 1:]) < 0).any() or 0 < rows[:, 1:].max(initial=0) <= 1:
+        raise ValueError("a box's corners must be x1, y1, x2, y2 in pixels")
+    return Detections(rows[:, 1:], np.ones(len(rows)), rows[:, 0].astype(int))
+
+
+def labelled(record: dict[str, Any], folder: zipfile.Path) -> Labelled:
+    if unknown := sorted(set(record["known"]) - set(CLASSES)):
+        raise ValueError(f"{unknown[0]!r} is none of the classes {', '.join(CLASSES)}")
+    file = folder / record["file"]
+    encoded = np.frombuffer(file.read_bytes() if file.exists() else b"", np.uint8)
+    picture = cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB) if len(encoded) else None
+    if picture is None:
+        raise ValueError(f"{record['file']} is missing or no image")
+    known = frozenset(record["known"])
+    return Labelled(record.get("source", ""), known, boxes_in(record), np.asarray(picture))
 
 
 def read_pack(path: Path) -> Iterator[Labelled]:
     """The images on which at least one class is labelled."""
-    number = 0
-    try:
-        with zipfile.ZipFile(path) as pack:
-            for number, line in enumerate(pack.read("index.jsonl").splitlines(), 1):  # noqa: B007
+    if not (path.stat().st_size and zipfile.is_zipfile(path)):
+        raise Unreadable(f"not a pack, which is a zip of images with an {INDEX}")
+    with zipfile.ZipFile(path) as pack:
+        indexes = [name for name in pack.namelist() if name.rpartition("/")[2] == INDEX]
+        if len(indexes) != 1:
+            raise Unreadable(f"not a pack: it must hold one {INDEX}")
+        folder = zipfile.Path(pack, indexes[0].removesuffix(INDEX))
+        for number, line in enumerate(pack.read(indexes[0]).splitlines(), 1):
+            try:
                 if line.strip() and (record := json.loads(line))["known"]:
-                    rows = np.array(record["boxes"], float).reshape(-1, 5)
-                    boxes = Detections(rows[:, 1:], np.ones(len(rows)), rows[:, 0].astype(int))
-                    known = frozenset(record["known"])
-                    yield Labelled(
-                        record.get("source", ""), known, boxes, pack.read(record["file"])
-                    )
-    except (zipfile.BadZipFile, KeyError, ValueError, TypeError) as error:
-        where = f"line {number} of its index" if number else "not a pack"
-        raise Unreadable(f"{where}: {error}") from None
+                    yield labelled(record, folder)
+            except KeyError as error:
+                raise Unreadable(f"{INDEX}, line {number}: it has no {error}") from None
+            except (ValueError, TypeError, zipfile.BadZipFile) as error:
+                raise Unreadable(f"{INDEX}, line {number}: {error}") from None

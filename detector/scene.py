@@ -110,7 +110,7 @@ class Scene:
     def look_at(self, case: Case, frame: Frame) -> None:
         case.looked_s = self.time_s
         colours = appearance.colours(frame.picture, case.track.xyxy, case.track.joints)
-        others = (other.trace for other in (*self.cases.values(), *self.memory.waiting))
+        others = [c.trace for c in self.cases.values()] + [f.trace for f in self.memory.waiting]
         if has_become_another(case.trace, colours, others):
             self.memory.keep(case.start_over(colours), self.time_s)
         else:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
-import cv2
 import numpy as np
 
 from detector import crops
+from detector.errors import Unreadable
 from detector.evaluation import thresholds
 from detector.evaluation.boxes import PAPER, BoxScore
 from detector.evaluation.outcomes import Outcome, labelled_people, outcomes
@@ -37,6 +37,13 @@ def curve(results: list[Outcome], item: Item) -> list[list[float]]:
     return np.c_[recall, precision].round(4).tolist()
 
 
+def measure(found: list[Outcome], item: Item, calibration: Calibration) -> dict[str, float]:
+    threshold, own = calibration.checks[item].missing, [o for o in found if o.item is item]
+    (tally,) = thresholds.counts(own, Verdict.MISSING, np.array([threshold]))
+    precision, recall = (round(float(v), 4) for v in thresholds.precision_and_recall(tally))
+    return {"missing": threshold, "precision": precision, "recall": recall, "due": int(tally[2])}
+
+
 def score_images(
     pipeline: Pipeline, images: Iterable[Labelled]
 ) -> tuple[dict[str, Any], Calibration]:
@@ -44,10 +51,16 @@ def score_images(
     for number, image in enumerate(images):
         boxes.add(image)
         results += judge(pipeline, number, image)
+    if not boxes.wanted.total():
+        raise Unreadable("it has no labelled boxes")
     calibration = thresholds.calibrate(results)
     verdicts = {
         item: asdict(check)
-        | {"low_confidence": item in calibration.low_confidence, "curve": curve(results, item)}
+        | {
+            "low_confidence": item in calibration.low_confidence,
+            "in_use": measure(thresholds.judged(results, item), item, pipeline.calibration),
+            "curve": curve(results, item),
+        }
         for item, check in calibration.checks.items()
     }
     ap50 = {label: round(ap, 1) for label, ap in boxes.ap50().items()}
@@ -64,7 +77,7 @@ def shrunk(image: Labelled, length_px: int) -> Labelled | None:
     top, left = (np.subtract(frame.shape, small.shape) // 2)[:2]
     frame[top : top + small.shape[0], left : left + small.shape[1]] = small
     boxes = replace(image.boxes, xyxy=image.boxes.xyxy * scale + (left, top, left, top))
-    return replace(image, boxes=boxes, encoded=cv2.imencode(".bmp", frame[..., ::-1])[1].tobytes())
+    return replace(image, boxes=boxes, picture=frame)
 
 
 def score_by_size(
@@ -81,19 +94,7 @@ def score_by_size(
                     if 0.8 < o.length_px / length_px < 1.25
                 ]
 
-    def measure(found: list[Outcome], item: Item) -> dict[str, float]:
-        threshold = np.array([calibration.checks[item].missing])
-        tally = thresholds.counts([o for o in found if o.item is item], Verdict.MISSING, threshold)[
-            0
-        ]
-        precision, recall = thresholds.precision_and_recall(tally)
-        return {
-            "precision": round(float(precision), 3),
-            "recall": round(float(recall), 3),
-            "due": int(tally[2]),
-        }
-
     return {
-        item: {length_px: measure(found, item) for length_px, found in results.items()}
+        item: {length_px: measure(found, item, calibration) for length_px, found in results.items()}
         for item in Item
     }

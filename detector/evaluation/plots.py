@@ -29,6 +29,8 @@ def plot_images(scores: dict[str, Any], path: Path) -> None:
     )
     boxes.set(title="Detector", xlabel="AP50, %")
     for item, check in scores["verdicts"].items():
+        if not check["due"]:
+            continue
         (line,) = verdicts.plot(*(100 * np.reshape(check["curve"], (-1, 2))).T, label=item)
         verdicts.plot(100 * check["recall"], 100 * check["precision"], "o", color=line.get_color())
     verdicts.set(

@@ -11,7 +11,7 @@ from detector.vocabulary import Item, Verdict
 
 MIN_LENGTH_PX = 100
 FOLDS = 5
-CANDIDATES = 1 - np.geomspace(0.5, 0.004, 50)
+CANDIDATES: Floats = 1 - np.geomspace(0.5, 0.004, 50)
 # Aims this share of the way from the wanted precision to a perfect one, since a threshold that just
 # passes on some images just fails on others.
 SAFETY = 0.25

@@ -1,6 +1,7 @@
 """The thresholds that turn evidence into verdicts. They belong to one set of weights, and lie beside it."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Self
 
@@ -12,6 +13,7 @@ from detector.weights import Models
 FILE = "calibration.json"
 # A check whose `missing` is right less often than this is low-confidence.
 WANTED_PRECISION = {Item.HELMET: 0.95, Item.GLOVES: 0.85, Item.BELT: 0.95, Item.WORK_CLOTHES: 0.90}
+MIN_PEOPLE = 30  # and so is one that was measured on fewer
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,11 @@ class Calibration:
 
     @property
     def low_confidence(self) -> tuple[Item, ...]:
-        return tuple(item for item in Item if self.checks[item].precision < WANTED_PRECISION[item])
+        return tuple(
+            item
+            for item, check in self.checks.items()
+            if check.precision < WANTED_PRECISION[item] or check.due < MIN_PEOPLE
+        )
 
     def doubts(self, kind: Kind) -> bool:
         return any(item.violation is kind for item in self.low_confidence)
@@ -54,13 +60,13 @@ class Calibration:
     @classmethod
     def load(cls, models: Models) -> Self:
         digest, path = models.digest, models.folder / FILE
-        stored = json.loads(path.read_bytes()) if path.exists() else {}
-        if stored.get("weights") != digest:
-            raise Unusable(
-                f"The weights in {models.folder} have no thresholds of their own. "
-                "Run `sitesafety calibrate` on them."
-            )
-        return cls({item: Check(**stored["checks"][item]) for item in Item})
+        with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
+            stored = json.loads(path.read_bytes())
+            if stored["weights"] == digest:
+                return cls({item: Check(**stored["checks"][item]) for item in Item})
+        raise Unusable(
+            f"{path} is missing, damaged or for other weights. Run `sitesafety calibrate` on these."
+        )
 
 
 UNCALIBRATED = Calibration(dict.fromkeys(Item, Check()))

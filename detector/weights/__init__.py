@@ -49,7 +49,7 @@ class Models:
         own = {name: self.folder / f"{name}.safetensors" for name in NETWORKS}
         if not any(path.is_file() for path in own.values()):
             raise Unusable(
-                f"{self.folder} holds none of {', '.join(p.name for p in own.values())}."
+                f"{self.folder} is not a folder with any of {', '.join(p.name for p in own.values())}."
             )
         return {
             name: Weights(path if path.is_file() else FOLDER / path.name)

@@ -11,14 +11,8 @@ def counted(number: int, one: str, many: str) -> str:
 
 
 def described(incident: Record) -> str:
-    note = (
-        " (low confidence)"
-        if "low_confidence" in incident
-        else ", stayed down"
-        if "escalated_s" in incident
-        else ""
-    )
-    return incident["kind"].label + note
+    notes = {"escalated_s": ", stayed down", "low_confidence": " (low confidence)"}
+    return incident["kind"].label + "".join(note for key, note in notes.items() if key in incident)
 
 
 def text(result: Record, required: Sequence[Item]) -> str:

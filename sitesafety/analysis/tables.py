@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from detector.ppe.calibration import MIN_PEOPLE
 from sitesafety.analysis.records import Record
 
 
@@ -19,37 +20,40 @@ def percent(share: float | None) -> str | None:
     return None if share is None else f"{100 * share:.1f}"
 
 
-def verdicts(scores: Record) -> str:
+def rates(check: Record) -> list[str | None]:
+    return [percent(check[name]) if check["due"] else None for name in ("precision", "recall")]
+
+
+def verdicts(title: str, checks: dict[str, Record]) -> str:
     rows = (
-        (
-            item,
-            c["due"],
-            percent(c["precision"]),
-            percent(c["recall"]),
-            f"{c['missing']:.2f}",
-            "low" if c["low_confidence"] else "",
-        )
-        for item, c in scores["verdicts"].items()
+        (item, c["due"], *rates(c), f"{c['missing']:.3f}", "low" * c.get("low_confidence", False))
+        for item, c in checks.items()
     )
-    return table(("Missing", "people", "precision", "recall", "threshold", "confidence"), rows)
+    return f"{title}\n" + table(("Missing", "people", "precision", "recall", "threshold", ""), rows)
+
+
+def fitted(scores: Record) -> str:
+    text = verdicts("With thresholds fitted on this pack, cross-validated:", scores["verdicts"])
+    note = f"\nlow: not precise enough, or fewer than {MIN_PEOPLE} people, to raise alarms"
+    return text + note * any(check["low_confidence"] for check in scores["verdicts"].values())
+
+
+def by_size(sizes: dict[str, dict[int, Record]]) -> str:
+    heading = ["Precision / recall", *(f"{length} px" for length in next(iter(sizes.values())))]
+    rows = (
+        [item, *(" / ".join(rate or "-" for rate in rates(check)) for check in checks.values())]
+        for item, checks in sizes.items()
+    )
+    return table(heading, rows)
 
 
 def images(scores: Record) -> str:
     boxes = ((label, ap, scores["paper_ap50"].get(label)) for label, ap in scores["ap50"].items())
-    parts = [table(("AP50", "ours", "paper"), boxes), verdicts(scores)]
+    parts = [table(("AP50", "ours", "Shi et al."), boxes), fitted(scores)]
+    if in_use := {item: c["in_use"] for item, c in scores["verdicts"].items() if "in_use" in c}:
+        parts.append(verdicts("With the thresholds in use:", in_use))
     if sizes := scores.get("by_size"):
-        heading = ["Precision / recall", *(f"{length} px" for length in next(iter(sizes.values())))]
-        rows = (
-            [
-                item,
-                *(
-                    f"{percent(m['precision'])} / {percent(m['recall'])}"
-                    for m in by_length.values()
-                ),
-            ]
-            for item, by_length in sizes.items()
-        )
-        parts.append(table(heading, rows))
+        parts.append(by_size(sizes))
     return "\n\n".join(parts)
 
 

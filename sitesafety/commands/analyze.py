@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-from pathlib import Path
 
 lazy from tqdm import tqdm
 
@@ -50,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-score", type=score, metavar="S", help="ignore detections that score less"
     )
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="write marked pictures and joints here"
+        "--out", type=options.folder, metavar="DIR", help="write marked pictures and joints here"
     )
     parser.add_argument(
         "--down-after",

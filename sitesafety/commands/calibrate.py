@@ -26,5 +26,5 @@ def run(arguments: argparse.Namespace) -> int:
     if not any(check.due for check in calibration.checks.values()):
         raise Unreadable("nobody in it is labelled as missing any gear")
     calibration.save(runtime.models)
-    print(f"{tables.verdicts(scores)}\n\nStored in {runtime.models.folder / FILE}")
+    print(f"{tables.fitted(scores)}\n\nStored in {runtime.models.folder / FILE}")
     return 0

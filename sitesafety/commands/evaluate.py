@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from sitesafety.commands import options
-lazy from detector.errors import Unreadable
+lazy from detector.errors import Unreadable, Unusable
 lazy from detector.evaluation import clips, images, labels, plots, replays
 lazy from detector.packs import read_pack
 lazy from detector.pipeline import Pipeline
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PACK_OR_FOLDER")
     parser.add_argument("--json", action="store_true", help="print the scores as one line of JSON")
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="write the scores and their plot here"
+        "--out", type=options.folder, metavar="DIR", help="write the scores and their plot here"
     )
     parser.add_argument(
         "--variants", action="store_true", help="also score smaller people, or altered clips"
@@ -29,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def score_pack(pipeline: Pipeline, path: Path, *, variants: bool) -> Record:
     scores, calibration = images.score_images(pipeline, counted(read_pack(path), "images"))
+    if pipeline.calibration is UNCALIBRATED:
+        for check in scores["verdicts"].values():
+            del check["in_use"]
     if variants:
         scores["by_size"] = images.score_by_size(
             pipeline, counted(read_pack(path), "images"), calibration
@@ -61,10 +64,12 @@ def run(arguments: argparse.Namespace) -> int:
         if path.is_dir()
         else ("images", score_pack, tables.images, plots.plot_images)
     )
-    pipeline = Pipeline(options.runtime(arguments), UNCALIBRATED)  # thresholds are fitted afresh
-    scores = {"runtime": pipeline.runtime.description} | score(
-        pipeline, path, variants=arguments.variants
-    )
+    runtime = options.runtime(arguments)
+    try:
+        pipeline = Pipeline(runtime)
+    except Unusable:  # any weights can be scored
+        pipeline = Pipeline(runtime, UNCALIBRATED)
+    scores = {"runtime": runtime.description} | score(pipeline, path, variants=arguments.variants)
     print(json.dumps(scores) if arguments.json else text(scores))
     if out:
         (out / f"{name}.json").write_text(json.dumps(scores, indent=2) + "\n")

@@ -9,6 +9,12 @@ lazy from detector.runtimes import Runtime, open_runtime
 lazy from detector.weights import models_in
 
 
+def folder(text: str) -> Path:
+    if (path := Path(text)).is_file():
+        raise argparse.ArgumentTypeError(f"{text} is a file, not a folder")
+    return path
+
+
 def add_networks(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--device",

@@ -39,6 +39,7 @@ def test_a_pack_is_scored_as_text_json_and_a_plot(run, tmp_path):
     assert (scores["ap50"]["person"], scores["paper_ap50"]["no_helmet"]) == (100, 73.5)
     helmet = scores["verdicts"]["helmet"]
     assert (helmet["due"], helmet["precision"], helmet["curve"][0]) == (5, 1, [1, 1])
+    assert helmet["in_use"]["missing"] == Calibration.load(SHIPPED).checks["helmet"].missing
     assert scores["by_size"]["helmet"]["140"]["due"] == 5
     assert "helmet 5 100.0" in " ".join(text.split())
     assert Image.open(tmp_path / "out/images.png").width > 800
@@ -79,14 +80,17 @@ def test_new_weights_are_refused_until_they_are_calibrated(run, tmp_path, monkey
     (tmp_path / "new").mkdir()
     record = SHIPPED.weights["verifier"].record | {"note": "retrained"}
     save_file(load_file(FOLDER / "verifier.safetensors"), "new/verifier.safetensors", record)
-    shutil.copy(FOLDER / "calibration.json", "new")
     write_video("a.mp4", [demo.yard(0)] * 30)
     analyze = ("analyze", "a.mp4", "--json", "--weights", "new", "--require", "belt")
-    with pytest.raises(ValueError, match="Run `sitesafety calibrate`"):
-        run(*analyze)
+    for stored in ((FOLDER / "calibration.json").read_text(), "[]", '{"a":'):
+        (tmp_path / "new/calibration.json").write_text(stored)
+        with pytest.raises(ValueError, match="Run `sitesafety calibrate`"):
+            run(*analyze)
 
     run("calibrate", write_pack(tmp_path / "a.zip"), "--weights", "new")
-    assert Calibration.load(Models(tmp_path / "new")).low_confidence == ("gloves", "belt")
+    calibration = Calibration.load(Models(tmp_path / "new"))
+    assert calibration.checks["helmet"].precision == 1
+    assert "helmet" in calibration.low_confidence  # on only five people
     (incident,) = json.loads(run(*analyze))["incidents"]
     assert (incident["kind"], incident["low_confidence"]) == ("no_belt", True)
 

@@ -24,7 +24,7 @@ def test_someone_not_found_is_a_miss_and_a_phantom_a_false_accusation():
         ("person", 1, (100, 0, 160, 150)),
         ("no_helmet", 1, (115, 0, 145, 30)),
     )
-    image = Labelled("", frozenset({"person", "helmet", "no_helmet"}), boxes, b"")
+    image = Labelled("", frozenset({"person", "helmet", "no_helmet"}), boxes, None)
     results = list(outcomes(0, image, [accused((2, 0, 62, 198)), accused((300, 0, 360, 200))]))
     assert [(o.truth, o.evidence.missing, o.length_px) for o in results] == [
         (Verdict.MISSING, 0.9, 200),

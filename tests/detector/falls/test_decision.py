@@ -173,7 +173,10 @@ def test_getting_up_ends_a_fall_and_the_next_one_is_new():
 def test_a_fall_at_the_very_end_is_decided():
     findings, scene = watch_over(topples, seconds=2.9)
     assert findings == []
-    assert [(f.kind, f.end_s is None) for f in scene.finish()] == [("fall", True), ("fall", False)]
+    assert [(f.kind, f.raised_s, f.end_s) for f in scene.finish()] == [
+        ("fall", 2.8, None),
+        ("fall", 2.8, 2.8),
+    ]
 
 
 def test_staying_down_escalates_the_fall_and_opens_no_second_incident():
