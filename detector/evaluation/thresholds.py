@@ -75,7 +75,8 @@ def fit(outcomes: Sequence[Outcome], item: Item) -> Check:
         missing(outcomes),
         precision,
         recall,
-        int(tally[2]),
+        due=int(tally[2]),
+        accused=int(tally[1]),
     )
 
 

@@ -6,7 +6,7 @@ from detector.falls.descent import HISTORY_S, Descent, Rule, find_descent
 from detector.falls.posture import MIN_BODY_PX, Posture
 
 CONFIRM_S, DISTANT_CONFIRM_S = 0.5, 1.5
-VANISHED_AFTER_S = 0.7
+VANISHED_AFTER_S = 0.5
 STAND_AGAIN_S = 1.5
 LYING_GAP_S = 5.0  # the networks often lose someone who lies
 MOST_LEAD = 20
@@ -31,13 +31,14 @@ class FallWatch:
         self.rule = rule
         self.history: list[Posture] = []
         self.descent: Descent | None = None
-        self.has_fallen = self.has_vanished = False
+        self.has_fallen = self.has_vanished = self.in_sight = False
         self.lying: Lying | None = None
         self.standing_since_s: float | None = None
         self.stood_up_s: float | None = None  # set while they have been standing for a while
 
     def observe(self, posture: Posture | None, time_s: float) -> None:
         """`posture` is None while the person is out of sight, which clears no fall."""
+        self.in_sight = posture is not None
         if self.lying and time_s - self.lying.last_s > LYING_GAP_S:
             self.lying = None
         if posture:
@@ -54,20 +55,24 @@ class FallWatch:
     def watch_vanishing(self) -> None:
         if not self.has_vanished:
             self.descent = self.descent or find_descent(self.history, self.rule, vanished=True)
+        if not self.has_fallen and all(posture.is_distant for posture in self.history):
+            self.descent, self.history = None, []
         self.has_vanished, self.standing_since_s, self.stood_up_s = True, None, None
 
     def confirm(self, descent: Descent, posture: Posture | None, waited_s: float) -> None:
-        seen_down = posture is not None and posture.believed and posture.is_low
+        distant = descent.before.is_distant
         if (posture and descent.is_undone_by(posture)) or (
-            descent.is_distant and waited_s > DISTANT_CONFIRM_S
+            distant and waited_s > DISTANT_CONFIRM_S
         ):
             self.descent = None
         elif waited_s >= CONFIRM_S:
-            self.has_fallen = seen_down or not descent.is_distant
+            self.has_fallen = not distant or bool(posture and posture.believed and posture.is_low)
 
     def decide(self) -> None:
         """There will be no more pictures, so a fall that only waits for time to pass is one."""
-        self.has_fallen |= self.descent is not None and not self.descent.is_distant
+        if self.history and not self.in_sight:
+            self.watch_vanishing()
+        self.has_fallen |= self.descent is not None and not self.descent.before.is_distant
 
     def forget_movement(self) -> None:
         """After a cut, where they were says nothing of how they have moved."""

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from detector.falls.posture import Posture
+from detector.types import Floats
 
 # Drops are in body lengths, speeds in body lengths a second.
 DEEP_WITHIN_S, FAST_WITHIN_S = 1.6, 1.0
 APPROACH_S, MIN_APPROACH_S = 1.0, 0.35
 HISTORY_S = DEEP_WITHIN_S + APPROACH_S
-SHARE_IF_FLAT = 0.75  # of the rule's drops: from a chair or onto a stack is not as far
+SHARE_IF_FLAT = 0.65  # of the rule's drops: from a chair or onto a stack is not as far
+MIN_FLAT_WIDTH = 0.65  # any less may be the trunk of someone who bends over
 ONSET_DROP = 0.06
 MIN_DROP_OF_JOINTS = 0.1  # a box alone also drops when it covers only the legs
 RECOVERED_DROP = 0.25
 FASTEST_START = 2.2  # from rest nothing falls faster; a cut or a swap of tracks does
-DISTANT_BELOW_PX = 100
-VANISHING_DROP, VANISHING_SPEED, VANISHING_WITHIN_S = 0.3, 0.9, 0.3
+VANISHING_DROP, VANISHING_WITHIN_S = 0.27, 0.3
+VANISHING_SPEED, PLUNGING_SPEED = 0.7, 1.2  # with the trunk tipping, and with it upright
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,6 @@ class Descent:
     start_s: float
     noticed_s: float
 
-    @property
-    def is_distant(self) -> bool:
-        """Small people are lost and misread so often that they must be seen on the ground."""
-        return self.before.body_length < DISTANT_BELOW_PX
-
     def is_undone_by(self, posture: Posture) -> bool:
         length = self.before.body_length
         drop = (posture.level(length) - self.before.level(length)) / length
@@ -50,7 +47,7 @@ def descent_since(
 ) -> Descent | None:
     before, now = history[start], history[-1]
     length = before.body_length
-    share = SHARE_IF_FLAT if now.lies_flat else 1
+    share = SHARE_IF_FLAT if now.lies_flat and now.width >= MIN_FLAT_WIDTH * length else 1
     least_drop = VANISHING_DROP if vanished else share * rule.deep_drop
     if now.level(length) - before.level(length) < least_drop * length:
         return None
@@ -59,9 +56,10 @@ def descent_since(
 
     # Walking towards a high camera also moves a person down the picture, but steadily.
     approach = (times >= -APPROACH_S) & (times <= 0)
+    tipped = any(p.has_tipped_since(before) for p in history[start:])
     if -times[approach][0] >= MIN_APPROACH_S:
         levels -= max(0, np.median(np.diff(levels[approach]) / np.diff(times[approach]))) * times
-    elif vanished or not now.is_low:
+    elif vanished or not (tipped and now.is_low):
         return None
 
     times, drops = times[start:], levels[start:]
@@ -71,13 +69,17 @@ def descent_since(
     onset = np.flatnonzero(drops <= ONSET_DROP)[-1]
     if (drops[onset + 1] - drops[onset]) / (times[onset + 1] - times[onset]) > FASTEST_START:
         return None
+
+    def drops_within(seconds: float) -> Floats:
+        return drops - np.interp(times - seconds, times, drops)
+
     if vanished:
-        speed = (
-            drops[-1] - np.interp(times[-1] - VANISHING_WITHIN_S, times, drops)
-        ) / VANISHING_WITHIN_S
-        fell = speed >= VANISHING_SPEED and of_joints >= VANISHING_DROP and not now.at_side
+        lately = drops_within(VANISHING_WITHIN_S)[times >= times[-1] - VANISHING_WITHIN_S]
+        speed = lately.max() / VANISHING_WITHIN_S
+        sudden = speed >= (VANISHING_SPEED if tipped else PLUNGING_SPEED)
+        fell = sudden and of_joints >= VANISHING_DROP and not now.at_side
     else:
-        fastest = (drops - np.interp(times - FAST_WITHIN_S, times, drops)).max()
+        fastest = drops_within(FAST_WITHIN_S).max()
         fell = fastest >= share * rule.fast_drop and now.could_be_down(length)
     return Descent(before, before.time_s + float(times[onset]), now.time_s) if fell else None
 

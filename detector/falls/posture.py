@@ -1,7 +1,7 @@
 """The few numbers about a body that the decisions on falls need."""
 
 from dataclasses import dataclass
-from math import radians
+from math import cos, radians
 
 import numpy as np
 
@@ -15,9 +15,10 @@ MAX_LEAN_UPRIGHT = radians(50)
 MAX_LEAN_STANDING = radians(35)
 MIN_LEAN_LYING = radians(60)
 MIN_HEIGHT_STANDING = 0.7  # body lengths
+TIPPED_HEIGHT = 0.7
 MIN_SIDE_OF_A_BODY = 0.3  # body lengths; anything smaller is a leg or a bag
 MIN_SLENDERNESS_STANDING, MIN_SLENDERNESS_CROUCHING = 1.6, 1.15
-MIN_BODY_PX = 50
+MIN_BODY_PX, DISTANT_BELOW_PX = 50, 100
 AT_EDGE = 0.01  # of the picture
 
 
@@ -47,6 +48,11 @@ class Posture:
         return self.lean is not None and self.lean < MAX_LEAN_UPRIGHT
 
     @property
+    def is_distant(self) -> bool:
+        """Small people are lost and misread so often that a fall must be seen all the way."""
+        return self.body_length < DISTANT_BELOW_PX
+
+    @property
     def can_fall(self) -> bool:
         return self.is_upright and self.body_length >= MIN_BODY_PX
 
@@ -62,6 +68,13 @@ class Posture:
         if self.lean is None:
             return self.width > 1.6 * self.height and not (self.at_side or self.at_bottom)
         return self.width > 1.3 * self.height and self.lean > MIN_LEAN_LYING
+
+    def has_tipped_since(self, before: "Posture") -> bool:
+        """A trunk that tips, in whatever direction, loses height. That of a walker does not."""
+        sliver = self.at_bottom and self.height < MIN_SIDE_OF_A_BODY * before.body_length
+        if self.lean is None or before.lean is None or sliver:
+            return False
+        return self.trunk * cos(self.lean) < TIPPED_HEIGHT * before.trunk * cos(before.lean)
 
     def level(self, body_length: float) -> float:
         """Where the shoulders are. Mid-fall the joints often blur away, and the box stands in."""

@@ -13,7 +13,7 @@ from detector.weights import Models
 FILE = "calibration.json"
 # A check whose `missing` is right less often than this is low-confidence.
 WANTED_PRECISION = {Item.HELMET: 0.95, Item.GLOVES: 0.85, Item.BELT: 0.95, Item.WORK_CLOTHES: 0.90}
-MIN_PEOPLE = 30  # and so is one that was measured on fewer
+MIN_ACCUSED = 30  # and so is one whose precision rests on fewer verdicts
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Check:
     precision: float = 0  # of `missing`, cross-validated
     recall: float = 0
     due: int = 0  # the people without the item on whom those were measured
+    accused: int = 0
 
     def verdict(self, evidence: Evidence) -> Verdict:
         if evidence.missing >= self.missing:
@@ -39,7 +40,7 @@ class Calibration:
         return tuple(
             item
             for item, check in self.checks.items()
-            if check.precision < WANTED_PRECISION[item] or check.due < MIN_PEOPLE
+            if check.precision < WANTED_PRECISION[item] or check.accused < MIN_ACCUSED
         )
 
     def doubts(self, kind: Kind) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from detector.ppe.calibration import MIN_PEOPLE
+from detector.ppe.calibration import MIN_ACCUSED
 from sitesafety.analysis.records import Record
 
 
@@ -34,7 +34,7 @@ def verdicts(title: str, checks: dict[str, Record]) -> str:
 
 def fitted(scores: Record) -> str:
     text = verdicts("With thresholds fitted on this pack, cross-validated:", scores["verdicts"])
-    note = f"\nlow: not precise enough, or fewer than {MIN_PEOPLE} people, to raise alarms"
+    note = f"\nlow: not precise enough, or under {MIN_ACCUSED} accused; raises no alarms"
     return text + note * any(check["low_confidence"] for check in scores["verdicts"].values())
 
 

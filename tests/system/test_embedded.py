@@ -154,7 +154,7 @@ def test_a_bad_option_ends_it_with_a_clear_line(tmp_path, options, message):
 def test_a_low_confidence_incident_waits_for_review_beside_the_alarms(tmp_path, page, gate_video):
     weights = tmp_path / "weights"
     shutil.copytree(FOLDER, weights)
-    checks = dict.fromkeys(Item, Check(precision=1, due=100)) | {Item.WORK_CLOTHES: Check()}
+    checks = dict.fromkeys(Item, Check(precision=1, accused=100)) | {Item.WORK_CLOTHES: Check()}
     Calibration(checks).save(Models(weights))
     with Server(tmp_path, "--camera", gate_video, "--weights", weights) as server:
         browser.create_admin(page, browser.setup_link(server))

@@ -53,6 +53,10 @@ def walks_out_at_the_bottom(t):
     return body(900, 600 + 190 * t)
 
 
+def is_first_seen_on_the_way_out_at_the_bottom(t):
+    return body(900, 1000 + 170 * (t - 2)) if t > 2 else None
+
+
 def is_already_lying(t):
     return body(degrees=88)
 
@@ -150,6 +154,7 @@ def test_a_fall_is_raised_once_and_soon_after_the_landing(act, rate):
         lies_down_slowly,
         jumps_down,
         walks_out_at_the_bottom,
+        is_first_seen_on_the_way_out_at_the_bottom,
         is_already_lying,
         has_one_bad_frame,
         is_boxed_by_the_legs_alone,
@@ -177,6 +182,11 @@ def test_a_fall_at_the_very_end_is_decided():
         ("fall", 2.8, None),
         ("fall", 2.8, 2.8),
     ]
+
+
+def test_someone_who_drops_out_of_sight_just_before_the_end_has_fallen():
+    _, scene = watch_over(drops_behind_a_wall, seconds=2.9)
+    assert [finding.kind for finding in scene.finish()] == [Kind.FALL] * 2
 
 
 def test_staying_down_escalates_the_fall_and_opens_no_second_incident():
