@@ -66,7 +66,7 @@ class Scene:
 
     def settle(self, frame: Frame) -> list[Finding]:
         """After the tracks have moved: gives newcomers a case, and lets go of those who are gone."""
-        self.tracker.prune(self.time_s)
+        self.tracker.prune(self.time_s, self.shape[1])
         present = {track.id: track for track in self.tracker.tracks}
         findings = [
             f for id_ in self.cases.keys() - present.keys() for f in self.lose(self.cases.pop(id_))

@@ -13,6 +13,7 @@ from detector.types import Floats, Joints
 MIN_SCORE_TO_CONTINUE = 0.15
 SURE_SCORE = 0.35  # a detector score that speaks neither for a person nor against
 DOUBTED, BELIEVED, CERTAIN = 0.2, 0.5, 0.9  # beliefs that a box holds a person
+AT_EDGE = 0.01  # of the picture
 MIN_STRENGTH = 0.25
 MIN_LEAN_TO_TURN = 0.6  # radians
 LENGTH_SHARE, LENGTH_MEMORY = 0.85, 0.9  # the second per look
@@ -91,10 +92,12 @@ class Track:
         if self.belief >= BELIEVED and self.down:
             self.seen_s = time_s
 
-    def is_gone(self, time_s: float) -> bool:
+    def is_gone(self, time_s: float, picture_width: int) -> bool:
         if self.down:
             return time_s - min(self.seen_s, self.believed_s) > KEEP_FALLEN_S
-        return time_s - self.seen_s > KEEP_LOST_S or (
+        # Whoever is lost at the side has walked out, and their track would settle on the furniture.
+        at_side = min(self.xyxy[0], picture_width - self.xyxy[2]) < AT_EDGE * picture_width
+        return time_s - self.seen_s > (0 if at_side else KEEP_LOST_S) or (
             self.belief < DOUBTED and time_s - self.believed_s > FOLLOW_UNCONFIRMED_S
         )
 
@@ -170,13 +173,13 @@ class Tracker:
         track.lean, track.confirmed = sighting.lean, bool(apart and belief >= CERTAIN)
         self.tracks.append(track)
 
-    def prune(self, time_s: float) -> None:
+    def prune(self, time_s: float, picture_width: int) -> None:
         """Drops what was never a person, whoever is gone, and second tracks of one body."""
         kept: list[Track] = []
         for track in self.tracks:
             if (
                 track.confirmed
-                and not track.is_gone(time_s)
+                and not track.is_gone(time_s, picture_width)
                 and not any(same_body(k, track) for k in kept)
             ):
                 kept.append(track)

@@ -39,7 +39,7 @@ class Descent:
     def is_undone_by(self, posture: Posture) -> bool:
         length = self.before.body_length
         drop = (posture.level(length) - self.before.level(length)) / length
-        return posture.stands_tall(length) or drop < RECOVERED_DROP
+        return posture.is_on_its_feet(length) or drop < RECOVERED_DROP
 
 
 def descent_since(
@@ -47,7 +47,8 @@ def descent_since(
 ) -> Descent | None:
     before, now = history[start], history[-1]
     length = before.body_length
-    share = SHARE_IF_FLAT if now.lies_flat and now.width >= MIN_FLAT_WIDTH * length else 1
+    stretched_out = now.lies_flat and now.width >= MIN_FLAT_WIDTH * length
+    share = SHARE_IF_FLAT if stretched_out and not before.is_distant else 1
     least_drop = VANISHING_DROP if vanished else share * rule.deep_drop
     if now.level(length) - before.level(length) < least_drop * length:
         return None

@@ -7,7 +7,7 @@ import numpy as np
 
 from detector.geometry import centres, clipped, sizes
 from detector.pose import skeleton
-from detector.tracking import BELIEVED, Track
+from detector.tracking import AT_EDGE, BELIEVED, Track
 
 BODY_OVER_TRUNK = 2.8
 SHOULDERS_BELOW_TOP = 0.12  # body lengths
@@ -19,7 +19,6 @@ TIPPED_HEIGHT = 0.7
 MIN_SIDE_OF_A_BODY = 0.3  # body lengths; anything smaller is a leg or a bag
 MIN_SLENDERNESS_STANDING, MIN_SLENDERNESS_CROUCHING = 1.6, 1.15
 MIN_BODY_PX, DISTANT_BELOW_PX = 50, 100
-AT_EDGE = 0.01  # of the picture
 
 
 @dataclass(frozen=True)
@@ -84,13 +83,14 @@ class Posture:
 
     def stands(self, body_length: float) -> bool:
         """Also true of a trunk alone, whose legs may be out of sight."""
-        return self.stands_tall(
-            min(body_length, MIN_SLENDERNESS_STANDING / MIN_HEIGHT_STANDING * self.width)
-        )
-
-    def stands_tall(self, body_length: float) -> bool:
         upright = self.lean is not None and self.lean < MAX_LEAN_STANDING
-        return upright and self.height >= MIN_HEIGHT_STANDING * body_length
+        tall = min(MIN_HEIGHT_STANDING * body_length, MIN_SLENDERNESS_STANDING * self.width)
+        return upright and self.height >= tall
+
+    def is_on_its_feet(self, body_length: float) -> bool:
+        """Tall, however much it leans."""
+        head_up = self.lean is not None and self.lean < MIN_LEAN_LYING
+        return head_up and not self.is_low and self.height >= MIN_HEIGHT_STANDING * body_length
 
     def could_be_down(self, body_length: float) -> bool:
         """Someone who walks out of the picture leaves a sinking sliver, which is no fallen body."""

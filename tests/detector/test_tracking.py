@@ -8,7 +8,7 @@ def step(tracker, time_s, detected, score=0.5, belief=0.6, joints_of=None):
     track_bodies(
         tracker, time_s, detected, detected if joints_of is None else joints_of, score, belief
     )
-    tracker.prune(time_s)
+    tracker.prune(time_s, 1920)
     return [track.id for track in tracker.tracks]
 
 
@@ -34,6 +34,12 @@ def test_a_short_occlusion_keeps_the_id(hidden_s, ids):
     step(tracker, 0, [body()])
     step(tracker, hidden_s, [])
     assert step(tracker, hidden_s + 0.1, [body(520)]) == ids
+
+
+def test_someone_who_is_lost_at_the_side_has_left():
+    tracker = Tracker()
+    step(tracker, 0, [body(30)])
+    assert step(tracker, 0.1, []) == []
 
 
 def test_a_faint_box_continues_a_track_but_starts_none():
