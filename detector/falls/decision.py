@@ -66,7 +66,9 @@ class FallWatch:
         ):
             self.descent = None
         elif waited_s >= CONFIRM_S:
-            self.has_fallen = not distant or bool(posture and posture.believed and posture.is_low)
+            length = descent.before.body_length
+            seen_down = posture and posture.believed and posture.is_stretched_out(length)
+            self.has_fallen = bool(seen_down) or not distant
 
     def decide(self) -> None:
         """There will be no more pictures, so a fall that only waits for time to pass is one."""

@@ -13,7 +13,6 @@ DEEP_WITHIN_S, FAST_WITHIN_S = 1.6, 1.0
 APPROACH_S, MIN_APPROACH_S = 1.0, 0.35
 HISTORY_S = DEEP_WITHIN_S + APPROACH_S
 SHARE_IF_FLAT = 0.65  # of the rule's drops: from a chair or onto a stack is not as far
-MIN_FLAT_WIDTH = 0.65  # any less may be the trunk of someone who bends over
 ONSET_DROP = 0.06
 MIN_DROP_OF_JOINTS = 0.1  # a box alone also drops when it covers only the legs
 RECOVERED_DROP = 0.25
@@ -47,8 +46,7 @@ def descent_since(
 ) -> Descent | None:
     before, now = history[start], history[-1]
     length = before.body_length
-    stretched_out = now.lies_flat and now.width >= MIN_FLAT_WIDTH * length
-    share = SHARE_IF_FLAT if stretched_out and not before.is_distant else 1
+    share = SHARE_IF_FLAT if now.is_stretched_out(length) and not before.is_distant else 1
     least_drop = VANISHING_DROP if vanished else share * rule.deep_drop
     if now.level(length) - before.level(length) < least_drop * length:
         return None

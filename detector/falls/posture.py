@@ -15,6 +15,7 @@ MAX_LEAN_UPRIGHT = radians(50)
 MAX_LEAN_STANDING = radians(35)
 MIN_LEAN_LYING = radians(60)
 MIN_HEIGHT_STANDING = 0.7  # body lengths
+MIN_WIDTH_STRETCHED = 0.65  # body lengths
 TIPPED_HEIGHT = 0.7
 MIN_SIDE_OF_A_BODY = 0.3  # body lengths; anything smaller is a leg or a bag
 MIN_SLENDERNESS_STANDING, MIN_SLENDERNESS_CROUCHING = 1.6, 1.15
@@ -67,6 +68,10 @@ class Posture:
         if self.lean is None:
             return self.width > 1.6 * self.height and not (self.at_side or self.at_bottom)
         return self.width > 1.3 * self.height and self.lean > MIN_LEAN_LYING
+
+    def is_stretched_out(self, body_length: float) -> bool:
+        """Anything shorter may be the trunk of someone who bends over."""
+        return self.lies_flat and self.width >= MIN_WIDTH_STRETCHED * body_length
 
     def has_tipped_since(self, before: "Posture") -> bool:
         """A trunk that tips, in whatever direction, loses height. That of a walker does not."""
