@@ -2,8 +2,10 @@
 
 import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import batched, chain
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +14,18 @@ import numpy as np
 
 from detector.errors import Unreadable
 from detector.geometry import sizes
-from detector.types import Detections, Picture
-from detector.vocabulary import CLASSES
+from detector.types import Detections, Floats, Picture
+from detector.vocabulary import CLASSES, Joint
 
 INDEX = "index.jsonl"
+CAMERA_EXTENT = 640
+PACKS_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Figure:
+    xyxy: Floats
+    joints: Floats | None  # a row of x, y, seen for each Joint
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,11 @@ class Labelled:
     known: frozenset[str]  # the classes that the source labels in full
     boxes: Detections
     picture: Picture
+    figures: tuple[Figure, ...] = ()
+    # How often training draws it, for each network.
+    weight: float = 1
+    pose_weight: float = 1
+    extent: float = CAMERA_EXTENT  # the longer side, in pixels, of the view that it stands for
 
 
 def boxes_in(record: dict[str, Any]) -> Detections:
@@ -37,6 +52,14 @@ def boxes_in(record: dict[str, Any]) -> Detections:
     return Detections(rows[:, 1:], np.ones(len(rows)), rows[:, 0].astype(int))
 
 
+def figures_in(record: dict[str, Any]) -> Iterator[Figure]:
+    for person in record.get("people", ()):
+        joints = np.array(person["joints"], float) if person["joints"] else None
+        if joints is not None and joints.shape != (len(Joint), 3):
+            raise ValueError(f"a person's joints must be {len(Joint)} of [x, y, seen]")
+        yield Figure(np.array(person["box"], float), joints)
+
+
 def labelled(record: dict[str, Any], folder: zipfile.Path) -> Labelled:
     if unknown := sorted(set(record["known"]) - set(CLASSES)):
         raise ValueError(f"{unknown[0]!r} is none of the classes {', '.join(CLASSES)}")
@@ -45,12 +68,17 @@ def labelled(record: dict[str, Any], folder: zipfile.Path) -> Labelled:
     picture = cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB) if len(encoded) else None
     if picture is None:
         raise ValueError(f"{record['file']} is missing or no image")
-    known = frozenset(record["known"])
-    return Labelled(record.get("source", ""), known, boxes_in(record), np.asarray(picture))
+    return Labelled(
+        record.get("source", ""),
+        frozenset(record["known"]),
+        boxes_in(record),
+        np.asarray(picture),
+        tuple(figures_in(record)),
+        **{key: float(record[key]) for key in ("weight", "pose_weight", "extent") if key in record},
+    )
 
 
 def read_pack(path: Path) -> Iterator[Labelled]:
-    """The images on which at least one class is labelled."""
     if not (path.stat().st_size and zipfile.is_zipfile(path)):
         raise Unreadable(f"not a pack, which is a zip of images with an {INDEX}")
     with zipfile.ZipFile(path) as pack:
@@ -60,9 +88,15 @@ def read_pack(path: Path) -> Iterator[Labelled]:
         folder = zipfile.Path(pack, indexes[0].removesuffix(INDEX))
         for number, line in enumerate(pack.read(indexes[0]).splitlines(), 1):
             try:
-                if line.strip() and (record := json.loads(line))["known"]:
-                    yield labelled(record, folder)
+                if line.strip():
+                    yield labelled(json.loads(line), folder)
             except KeyError as error:
                 raise Unreadable(f"{INDEX}, line {number}: it has no {error}") from None
             except (ValueError, TypeError, zipfile.BadZipFile) as error:
                 raise Unreadable(f"{INDEX}, line {number}: {error}") from None
+
+
+def read_packs(paths: Iterable[Path]) -> Iterator[Labelled]:
+    with ThreadPoolExecutor() as pool:
+        for group in batched(paths, PACKS_AT_ONCE):
+            yield from chain.from_iterable(pool.map(lambda path: list(read_pack(path)), group))

@@ -43,6 +43,8 @@ class BoxScore:
 
     def add(self, image: Labelled) -> None:
         """A class counts only on the images whose source labels it in full."""
+        if not image.known:
+            return
         (detections,) = detect(self.detector, [image.picture], SCORE_FLOOR)
         for label in image.known:
             found, labelled = detections.of(label), image.boxes.of(label)

@@ -57,6 +57,10 @@ class BoT(nn.Module):
         return x + self.expand(self.attend(self.contract(x)))
 
 
+def stock_yolo() -> DetectionModel:
+    return DetectionModel(yaml_model_load("yolov5s.yaml"), nc=len(CLASSES), verbose=False)
+
+
 def yolo_bot() -> DetectionModel:
     """YOLOv5s with backbone layer 8 (C3) removed and BoT behind SPPF."""
     config = yaml_model_load("yolov5s.yaml")

@@ -7,7 +7,6 @@ START is a verifier to train further, or the safetensors file of timm/resnet18.a
 import argparse
 import json
 import math
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import batched
@@ -15,17 +14,20 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional as F
 
 from detector.networks.verifier import Verifier
 from detector.training import verifier_samples
 from detector.training.augmentation import camera_effects, reframed
+from detector.training.loop import clock, save_weights
+from detector.training.pixels import mixed_precision
 from detector.vocabulary import QUESTIONS, Answer
 from detector.weights import Weights
 
-SIZE, BATCH, PEAK_RATE = 80, 64, 8e-4
+SIZE, PEAK_RATE = 80, 8e-4
+BATCH = 512 if torch.cuda.is_available() else 64
 WARM_UP_STEPS, SAVE_EVERY_STEPS = 60, 200
 CONTEXTS = (1.02, 1.7)
 # Per question: its share of a batch, and the share of its crops that may lie at any angle.
@@ -61,7 +63,6 @@ class Samples:
         any_angle = torch.rand(BATCH) < ANY_ANGLE[questions]
         radians = torch.where(any_angle, torch.rand(BATCH) * math.tau, torch.randn(BATCH) * 0.15)
         images = camera_effects(reframed(images, SIZE, zoom, radians, shift=0.1))
-        images = images.contiguous(memory_format=torch.channels_last)
         return images, questions.to(device), self.answers[picks].to(device)
 
 
@@ -75,7 +76,7 @@ def train(model: Verifier, samples: Samples, progress: Iterable[float]) -> Itera
     for step, done in enumerate(progress, 1):
         optimizer.param_groups[0]["lr"] = PEAK_RATE * min(step / WARM_UP_STEPS, 1 - done)
         images, questions, answers = samples.batch(device)
-        with torch.autocast(device, torch.bfloat16):
+        with mixed_precision(images):
             logits = model(images)[torch.arange(BATCH), questions]
         loss = F.cross_entropy(logits.float(), answers, label_smoothing=0.03)
         loss.backward()
@@ -84,18 +85,9 @@ def train(model: Verifier, samples: Samples, progress: Iterable[float]) -> Itera
         yield loss.item()
 
 
-def clock(seconds: float) -> Iterator[float]:
-    began_s = time.monotonic()
-    while (done := (time.monotonic() - began_s) / seconds) < 1:
-        yield done
-
-
 def save(model: Verifier, path: Path, steps: int) -> None:
-    state = model.state_dict().items()
-    tensors = {name: (t.half() if t.ndim > 1 else t).cpu().contiguous() for name, t in state}
     record = {"size": str(SIZE), "questions": ",".join(QUESTIONS), "steps": str(steps)}
-    save_file(tensors, path.with_suffix(".part"), record)
-    path.with_suffix(".part").replace(path)
+    save_weights(model, path, record)
 
 
 def main() -> None:

@@ -70,7 +70,7 @@ def main() -> None:
         (arguments.out / "crops.u8").open("wb") as pixels,
         (arguments.out / "labels.jsonl").open("w") as labels,
     ):
-        for image in tqdm(image for pack in arguments.packs for image in read_pack(pack)):
+        for image in tqdm(i for pack in arguments.packs for i in read_pack(pack) if i.known):
             for question, answer, xyxy in samples(image, detector, rng):
                 pixels.write(crops.around(image.picture, xyxy, SIZE, CONTEXT).picture.tobytes())
                 print(json.dumps([question, int(answer), image.source]), file=labels)
