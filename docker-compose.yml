@@ -6,6 +6,9 @@ x-environment: &environment
   REDIS_URL: redis://:${REDIS_PASSWORD:?run scripts/make-secrets}@redis:6379/0
   SITESAFETY_SECRET_KEY: ${SITESAFETY_SECRET_KEY:?run scripts/make-secrets}
   SITESAFETY_URL: ${SITESAFETY_URL:-}
+  SITESAFETY_SMTP_URL: ${SITESAFETY_SMTP_URL:-}
+  SITESAFETY_MAIL_FROM: ${SITESAFETY_MAIL_FROM:-}
+  FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
 
 x-health: &health
   interval: 15s

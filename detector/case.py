@@ -5,6 +5,7 @@ from math import inf
 
 from detector.falls.decision import FallWatch
 from detector.ppe.violations import VerdictRun
+from detector.rules import Rule
 from detector.tracking import Track
 from detector.types import Evidence, Finding, Floats, Person, Trace
 from detector.vocabulary import Item, Kind, Verdict
@@ -12,12 +13,16 @@ from detector.vocabulary import Item, Kind, Verdict
 COLOUR_MEMORY = 0.7  # so that one look through a passing obstacle does not change them
 
 
+def new_runs() -> dict[Kind, VerdictRun]:
+    return {kind: VerdictRun(kind) for kind in Kind if not kind.is_urgent}
+
+
 class Case:
     def __init__(self, track: Track, colours: Floats) -> None:
         self.track, self.colours = track, colours
         self.arrival = self.trace
         self.fall = FallWatch()
-        self.runs = {item: VerdictRun() for item in Item}
+        self.runs = new_runs()
         self.evidence = dict.fromkeys(Item, Evidence())
         self.verdicts = dict.fromkeys(Item, Verdict.UNKNOWN)
         self.looked_s = -inf
@@ -36,11 +41,11 @@ class Case:
 
     def start_over(self, colours: Floats) -> list[Finding]:
         """The track is on someone else now. Returns the violations of the one whom it left."""
-        self.colours, self.runs = colours, {item: VerdictRun() for item in Item}
+        self.colours, self.runs = colours, new_runs()
         return [self.open.pop(kind) for kind in list(self.open) if not kind.is_urgent]
 
-    def raise_(self, kind: Kind, start_s: float, time_s: float) -> Finding:
-        return self.hold(Finding(kind, self.track.id, start_s, time_s, self.trace))
+    def raise_(self, rule: Rule, start_s: float, time_s: float) -> Finding:
+        return self.hold(Finding(rule, self.track.id, start_s, time_s, self.trace))
 
     def hold(self, finding: Finding) -> Finding:
         """Makes or keeps a finding this person's, as they look now."""
@@ -53,5 +58,6 @@ class Case:
 
     def person(self) -> Person:
         track = self.track
-        alarms = tuple(sorted(self.open, key=lambda kind: not kind.is_urgent))
+        raised = (kind for kind, finding in self.open.items() if not finding.rule.is_trial)
+        alarms = tuple(sorted(raised, key=lambda kind: not kind.is_urgent))
         return Person(track.id, track.xyxy, track.joints, self.verdicts, alarms, self.evidence)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from detector.crops import fitted
 from detector.types import Person, Picture
 from detector.vocabulary import LIMBS, Kind
 
@@ -37,11 +36,9 @@ def draw_labels(
         top += line
 
 
-def marked(picture: Picture, people: Sequence[Person], longest: int | None = None) -> Picture:
-    """A copy, at most `longest` pixels on its longer side, with boxes, skeletons and alarms."""
-    source_side = max(picture.shape[:2])
-    side = min(longest or source_side, source_side)
-    canvas, scale = fitted(picture, side), side / source_side
+def mark(canvas: Picture, people: Sequence[Person], scale: float) -> None:
+    """Draws boxes, skeletons and alarms on a picture that is `scale` times the size of their source."""
+    side = max(canvas.shape[:2])
     stroke, text_size = max(1, round(side / 640)), max(SMALLEST_TEXT, round(side / 52))
     for person in sorted(
         people, key=lambda p: (any(kind.is_urgent for kind in p.alarms), bool(p.alarms))
@@ -61,7 +58,6 @@ def marked(picture: Picture, people: Sequence[Person], longest: int | None = Non
             text_size if urgent else min(text_size, max(SMALLEST_TEXT, (xyxy[3] - xyxy[1]) // 10))
         )
         draw_labels(canvas, person.alarms, xyxy, colour, size)
-    return canvas
 
 
 def jpeg(picture: Picture) -> bytes:

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 
+from detector import drawing, privacy
 from detector.case import Case
 from detector.finder import Finder
 from detector.pose import estimator
 from detector.ppe import evidence
 from detector.ppe.calibration import Calibration
+from detector.rules import Rules
 from detector.runtimes import Runtime
 from detector.scene import Scene
 from detector.tracking import DOUBTED, Track
-from detector.types import Detections, Finding, Frame, Person, Picture, Subject
+from detector.types import Detections, Finding, Floats, Frame, Person, Picture, Subject
 from detector.verification import personhood
-from detector.vocabulary import Item, Rules
+from detector.vocabulary import Item
 
 FRAMES_PER_SECOND = 10  # enough to follow a fall
 MIN_SCORE = 0.1
+ALL_GEAR = Rules(tuple(Item))
 
 
 @dataclass
@@ -26,10 +30,24 @@ class Report:
     findings: list[Finding]
     detections: Detections | None = None  # None between two runs of the detector
     people: list[Person] = field(default_factory=list)
+    faces: list[Floats] = field(default_factory=list)
+    misaimed: bool = False  # the camera has been moved
+
+    def shown(self, people: Sequence[Person], longest: int | None = None) -> Picture:
+        """The only form in which a frame may leave: masked, blurred, and with these people marked."""
+        rules, picture = self.scene.rules, self.frame.picture
+        faces = self.faces if rules.blur_faces else ()
+        canvas = privacy.concealed(picture, faces, rules.masks, longest, misaimed=self.misaimed)
+        drawing.mark(canvas, people, max(canvas.shape[:2]) / max(picture.shape[:2]))
+        return canvas
 
 
 def subject(picture: Picture, track: Track) -> Subject:
     return Subject(picture, track.xyxy, track.lean, track.length)
+
+
+def faces_in(scene: Scene, time_s: float) -> list[Floats]:
+    return privacy.faces(scene.tracker.tracks, scene.detections, scene.detected_s, time_s)
 
 
 class Pipeline:
@@ -42,6 +60,8 @@ class Pipeline:
         """Detections that score under `min_score` are ignored."""
         self.runtime, self.min_score = runtime, min_score
         self.calibration = calibration or Calibration.load(runtime.models)
+        thresholds = sha256(repr(self.calibration).encode()).hexdigest()[:6]
+        self.version = f"{runtime.models.digest}-{thresholds}"
         self.finder = Finder(runtime, MIN_SCORE if min_score is None else min_score)
 
     def step(self, frames: Sequence[tuple[Scene, Frame]]) -> list[Report]:
@@ -58,16 +78,18 @@ class Pipeline:
         self.judge_gear(due)
         for report in reports:
             report.people = [case.person() for case in report.scene.visible()]
+            report.faces = faces_in(report.scene, report.frame.time_s)
         return reports
 
-    def inspect(self, picture: Picture) -> Report:
-        """A still picture, with all gear judged."""
-        return self.step([(Scene(Rules(tuple(Item))), Frame(picture, 0))])[0]
+    def inspect(self, picture: Picture, rules: Rules = ALL_GEAR) -> Report:
+        """A still picture."""
+        return self.step([(Scene(rules), Frame(picture, 0))])[0]
 
     def find_people(self, reports: list[Report]) -> None:
         results = self.finder.find([(report.scene, report.frame) for report in reports])
         for report, detections in zip(reports, results, strict=True):
-            report.detections, report.scene.detected_s = detections, report.frame.time_s
+            report.detections = report.scene.detections = detections
+            report.scene.detected_s = report.frame.time_s
 
     def follow_joints(self, reports: list[Report]) -> None:
         wanted = [
@@ -99,7 +121,7 @@ class Pipeline:
             report.scene.look_at(case, report.frame)
             # Someone who is down is not accused of having lost their helmet.
             answerable = track.belief >= DOUBTED and not track.down
-            items = report.scene.rules.required if answerable else ()
+            items = report.scene.gear_to_judge(case) if answerable else []
             neighbours = [other.track for other in report.scene.visible() if other is not case]
             looks.append(evidence.Look(picture, track, neighbours, items))
         results = evidence.gather(self.runtime, looks, self.min_score or 0)
@@ -107,12 +129,13 @@ class Pipeline:
             case.evidence = result
             report.findings += report.scene.record(case, self.calibration.verdicts(result))
 
-    def people_between_steps(self, scene: Scene, picture: Picture) -> list[Person]:
+    def between_steps(self, scene: Scene, frame: Frame) -> Report:
         """The scene's people with their joints in a later picture. No decision is touched."""
         cases = scene.visible()
         estimates = estimator.estimate(
-            self.runtime.pose, [subject(picture, c.track) for c in cases]
+            self.runtime.pose, [subject(frame.picture, c.track) for c in cases]
         )
-        return [
+        people = [
             replace(c.person(), joints=joints) for c, joints in zip(cases, estimates, strict=True)
         ]
+        return Report(scene, frame, [], None, people, faces_in(scene, frame.time_s))

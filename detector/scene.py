@@ -4,19 +4,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 from math import inf
 
-from detector import appearance
+from detector import appearance, breaches
 from detector.case import Case
 from detector.falls.posture import Posture, posture_of
-from detector.memory import Memory, distance, has_become_another, likeliest, mismatch
+from detector.memory import Memory, distance, has_become_another, likeliest
 from detector.motion import Motion
+from detector.rules import Point, Rule, Rules, ZoneKind
 from detector.search import Search
 from detector.tracking import Track, Tracker
-from detector.types import Finding, Frame
-from detector.vocabulary import Item, Kind, Rules, Verdict
+from detector.types import NO_DETECTIONS, Finding, Frame
+from detector.vocabulary import Item, Kind, Verdict
 
 # People are found a few times a second and followed by their joints between; gear changes slowly.
 DETECT_EVERY_S = 0.15
 LOOK_EVERY_S = 0.45
+EDGE = 0.005
 
 
 class Scene:
@@ -27,6 +29,7 @@ class Scene:
         self.cases: dict[int, Case] = {}
         self.shape: tuple[int, ...] = ()
         self.time_s = self.detected_s = -inf
+        self.detections = NO_DETECTIONS  # the latest, of the whole frame
 
     def begin(self, frame: Frame) -> list[Finding]:
         findings = []
@@ -101,10 +104,12 @@ class Scene:
             ):
                 return case.hold(replace(down, escalated_s=self.time_s))
             case.hold(down)
+        elif self.rules.ignores_falls_at(self.footing(case)):
+            return None
         elif fall.descent and fall.has_fallen:
-            return case.raise_(Kind.FALL, fall.descent.start_s, self.time_s)
+            return case.raise_(Rule(Kind.FALL), fall.descent.start_s, self.time_s)
         elif fall.lying and fall.lain_s() >= limit_s:
-            return case.raise_(Kind.PERSON_DOWN, fall.lying.first.time_s, self.time_s)
+            return case.raise_(Rule(Kind.PERSON_DOWN), fall.lying.first.time_s, self.time_s)
         return None
 
     def look_at(self, case: Case, frame: Frame) -> None:
@@ -116,59 +121,43 @@ class Scene:
         else:
             case.see(colours)
 
+    def footing(self, case: Case) -> Point:
+        """Where someone stands. Feet beyond the picture count as at its edge."""
+        x1, _, x2, y2 = case.track.xyxy.tolist()
+        x, y = (x1 + x2) / 2 / self.shape[1], y2 / self.shape[0]
+        return min(max(x, EDGE), 1 - EDGE), min(max(y, EDGE), 1 - EDGE)
+
+    def rules_for(self, case: Case) -> dict[Kind, Rule]:
+        return self.rules.at(self.footing(case))
+
+    def gear_to_judge(self, case: Case) -> list[Item]:
+        """A mask just above someone may hide their helmet."""
+        x1, y1, x2, y2 = case.track.xyxy.tolist()
+        crown = (x1 + x2) / 2 / self.shape[1], (y1 - 0.03 * (y2 - y1)) / self.shape[0]
+        is_cut_off = any(z.kind is ZoneKind.MASK and z.contains(crown) for z in self.rules.zones)
+        rules = self.rules_for(case)
+        return [i for i in Item if i.violation in rules and not (i is Item.HELMET and is_cut_off)]
+
     def record(self, case: Case, verdicts: dict[Item, Verdict]) -> list[Finding]:
         case.verdicts = verdicts
-        return [
-            finding for item in self.rules.required if (finding := self.news_of_gear(case, item))
-        ]
-
-    def news_of_gear(self, case: Case, item: Item) -> Finding | None:
-        kind, run, verdict = item.violation, case.runs[item], case.verdicts[item]
-        run.add(verdict, self.time_s)
-        theirs = case.open.get(kind) or (
-            self.claim(case, item) if verdict is Verdict.MISSING else None
+        return breaches.record(
+            case, self.rules_for(case), self.cases.values(), self.memory, self.time_s
         )
-        if theirs is None:
-            since_s = run.lasting_since(Verdict.MISSING)
-            return None if since_s is None else case.raise_(kind, since_s, self.time_s)
-        if verdict is not Verdict.WORN:
-            case.hold(theirs)
-        since_s = run.lasting_since(Verdict.WORN)
-        return None if since_s is None else case.end(kind, since_s)
-
-    def claim(self, case: Case, item: Item) -> Finding | None:
-        """This person's finding from under another track: one that was lost, or that went to a neighbour."""
-        kind = item.violation
-        holders = {
-            other.open[kind]: other
-            for other in self.cases.values()
-            if kind in other.open
-            and (other.verdicts[item] is Verdict.WORN or other.track.seen_s < self.time_s)
-        }
-        candidates = [
-            *holders,
-            *(finding for finding in self.memory.waiting if finding.kind is kind),
-        ]
-        theirs = likeliest(
-            candidates, lambda finding: mismatch(finding.trace, case.arrival, case.trace)
-        )
-        if theirs in holders:
-            del holders[theirs].open[kind]
-            holders[theirs].runs[item].looks.clear()
-        elif theirs:
-            del self.memory.waiting[theirs]
-        return theirs
 
     def change_rules(self, rules: Rules) -> list[Finding]:
-        """Ends the violations of gear that is no longer required."""
+        """Ends at once the findings of a rule that no longer holds anywhere."""
         self.rules = rules
-        lifted = {item.violation for item in Item if item not in rules.required}
+        holding = {(rule.kind, rule.is_trial) for rule in rules.anywhere()}
+
+        def is_lifted(finding: Finding) -> bool:
+            return not (finding.kind.is_urgent or (finding.kind, finding.rule.is_trial) in holding)
+
         ended = [
-            case.end(kind, self.time_s)
+            case.end(finding.kind, self.time_s)
             for case in self.cases.values()
-            for kind in lifted & case.open.keys()
+            for finding in filter(is_lifted, list(case.open.values()))
         ]
-        return ended + self.memory.give_up(lambda finding: finding.kind in lifted)
+        return ended + self.memory.give_up(is_lifted)
 
     def lose(self, case: Case) -> list[Finding]:
         """Decides a pending fall, and leaves the open findings to be claimed."""

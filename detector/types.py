@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 import numpy as np
 from numpy.typing import NDArray
 
+from detector.rules import Rule
 from detector.vocabulary import CLASSES, Item, Kind, Verdict
 
 type Floats = NDArray[np.floating[Any]]
@@ -37,6 +38,9 @@ class Detections:
 
     def at_least(self, score: float) -> "Detections":
         return self[self.scores >= score]
+
+
+NO_DETECTIONS = Detections(np.zeros((0, 4)), np.zeros(0), np.zeros(0, np.intp))
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ class Trace:
 class Finding:
     """Reported under one id when it is raised, when a fall escalates, and when it is over."""
 
-    kind: Kind
+    rule: Rule
     track_id: int
     start_s: float
     raised_s: float
@@ -92,3 +96,7 @@ class Finding:
     escalated_s: float | None = None
     end_s: float | None = None
     id: UUID = field(default_factory=uuid4)
+
+    @property
+    def kind(self) -> Kind:
+        return self.rule.kind

@@ -1,6 +1,5 @@
 """The names that the networks, the pipeline and the dashboard share."""
 
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 
@@ -17,6 +16,7 @@ class Kind(StrEnum):
     NO_WORK_CLOTHES = "no_work_clothes"
     FALL = "fall"
     PERSON_DOWN = "person_down"
+    INTRUSION = "intrusion"
 
     @property
     def is_urgent(self) -> bool:
@@ -48,12 +48,18 @@ class Verdict(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True)
-class Rules:
-    """What a camera or a file is watched for. Falls always are."""
+class Fault(StrEnum):
+    """Of a camera that does give pictures."""
 
-    required: tuple[Item, ...] = ()
-    down_after_s: float = 20  # then a fall escalates, and someone found lying is `person_down`
+    DARK = "dark"
+    SMEARED = "smeared"
+    FROZEN = "frozen"
+    MOVED = "moved"
+    OVERLOADED = "overloaded"
+
+
+# The height under which a person's gear is not judged.
+MIN_PERSON_PX = {Item.HELMET: 60, Item.GLOVES: 100, Item.BELT: 60, Item.WORK_CLOTHES: 60}
 
 
 class Joint(IntEnum):

@@ -4,6 +4,7 @@ import os
 import secrets
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 from filelock import FileLock
@@ -28,6 +29,21 @@ def secret_key(folder: Path) -> str:
             draft.write_text(secrets.token_urlsafe(50))
             draft.replace(path)
     return path.read_text().strip()
+
+
+def mailer(text: str) -> dict[str, Any]:
+    """A password is sent only over TLS."""
+    url = urlsplit(text)
+    options = {
+        "host": url.hostname,
+        "port": url.port,
+        "username": unquote(url.username or ""),
+        "password": unquote(url.password or ""),
+        "use_ssl": url.scheme == "smtps",
+        "use_tls": url.scheme != "smtps" and bool(url.username),
+        "timeout": 10,
+    }
+    return {"BACKEND": "django.core.mail.backends.smtp.EmailBackend", "OPTIONS": options}
 
 
 def database(folder: Path) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Django's and Celery's settings. docs/configuration.md lists the variables that they read."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,6 +16,8 @@ DEVICE = os.environ.get("SITESAFETY_DEVICE") or "auto"
 WEIGHTS_DIR = os.environ.get("SITESAFETY_WEIGHTS_DIR")
 REDIS_URL = os.environ.get("REDIS_URL")
 SITE_URL = os.environ.get("SITESAFETY_URL", "").rstrip("/")
+VIDEO_DIR = os.environ.get("SITESAFETY_VIDEO_DIR")
+SMTP_URL = os.environ.get("SITESAFETY_SMTP_URL")
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 MEDIA_ROOT = DATA_DIR / "media"
@@ -34,8 +37,12 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "dashboard.accounts",
+    "dashboard.audit",
+    "dashboard.sites",
     "dashboard.cameras",
+    "dashboard.zones",
     "dashboard.incidents",
     "dashboard.live",
 ]
@@ -50,6 +57,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "sitesafety.urls"
 TIME_ZONE = "UTC"
@@ -78,18 +86,38 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By name and address together, so that one person's typing does not lock out a control room.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME = 5, timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+MAILERS = {"default": environment.mailer(SMTP_URL or "smtp://localhost")}
+DEFAULT_FROM_EMAIL = (
+    os.environ.get("SITESAFETY_MAIL_FROM") or f"sitesafety@{urlsplit(SITE_URL).hostname}"
+)
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "live"
 # Cookies ignore the port, so other programs on this host would overwrite the usual names.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "sitesafety_session", "sitesafety_csrf"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
-# No link is ever built from the Host header, so any name that reaches the server will do.
+if SITE_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# No link that leaves the page is built from the Host header, so any name that reaches the server will do.
 ALLOWED_HOSTS = ["*"]
 CSRF_TRUSTED_ORIGINS = (
     [f"{urlsplit(SITE_URL).scheme}://{urlsplit(SITE_URL).netloc}"] if SITE_URL else []
 )
 SECURE_CSP = {
     "default-src": [CSP.SELF],
+    "object-src": [CSP.NONE],
     "base-uri": [CSP.NONE],
     "form-action": [CSP.SELF],
     "frame-ancestors": [CSP.NONE],

@@ -3,6 +3,11 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("dashboard.live.urls")),
     path("", include("dashboard.accounts.urls")),
+    path("", include("dashboard.zones.urls")),
+    path("", include("dashboard.privacy.urls")),
+    path("audit/", include("dashboard.audit.urls")),
+    path("sites/", include("dashboard.sites.urls")),
+    path("users/", include("dashboard.users.urls")),
     path("cameras/", include("dashboard.cameras.urls")),
     path("incidents/", include("dashboard.incidents.urls")),
 ]

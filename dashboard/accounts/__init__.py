@@ -1,1 +1,1 @@
-"""Users, logging in, and the link that creates the first admin."""
+"""Users and their roles, logging in, and the one method that scopes rows by them."""

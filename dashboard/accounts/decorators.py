@@ -1,11 +1,21 @@
+"""These only turn away those who have the role nowhere. Which rows they get is up to `visible_to`."""
+
+from collections.abc import Callable
+from typing import Any
+
 from django.contrib.auth.decorators import user_passes_test
 from django.core.exceptions import PermissionDenied
 
 
-def is_admin(user: object) -> bool:
-    if not getattr(user, "is_superuser", False):
-        raise PermissionDenied
-    return True
+def having(attribute: str) -> Callable[[Any], bool]:
+    def test(user: Any) -> bool:
+        if not getattr(user, attribute, False):
+            raise PermissionDenied
+        return True
+
+    return test
 
 
-admin_required = user_passes_test(is_admin)
+manager_required = user_passes_test(having("is_manager"))
+admin_required = user_passes_test(having("is_admin"))
+system_admin_required = user_passes_test(having("is_superuser"))

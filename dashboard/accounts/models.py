@@ -1,5 +1,6 @@
 import hashlib
 import secrets
+from functools import cached_property
 from typing import Self
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser
@@ -7,17 +8,59 @@ from django.db import models, transaction
 from django.urls import reverse
 
 
+class Role(models.IntegerChoices):
+    """Each may do all that the one before may."""
+
+    SUPERVISOR = 1
+    MANAGER = 2, "Site manager"
+    ADMIN = 3
+
+
 class User(AbstractUser):
-    """Admins are the superusers."""
+    """Superusers are the system admins: admins of every site, who also add sites."""
+
+    @cached_property
+    def highest_role(self) -> int:
+        roles = self.memberships.values_list("role", flat=True)
+        return Role.ADMIN if self.is_superuser else max(roles, default=0)
+
+    @property
+    def is_manager(self) -> bool:
+        return self.highest_role >= Role.MANAGER
+
+    @property
+    def is_admin(self) -> bool:
+        return self.highest_role >= Role.ADMIN
+
+
+class Membership(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    site = models.ForeignKey("sites.Site", models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role)
+
+    class Meta:
+        ordering = ["-role", "user__username"]
+        constraints = [models.UniqueConstraint(fields=["user", "site"], name="one_role_per_site")]
+
+    def __str__(self) -> str:
+        return f"{self.get_role_display()} at {self.site}"
 
 
 type Visitor = User | AnonymousUser
 
 
 class ScopedQuerySet[Row: models.Model](models.QuerySet[Row]):
-    def visible_to(self, user: Visitor) -> Self:
-        """The one place that decides who sees what, for pages, pictures and sockets alike."""
-        return self.all() if user.is_active else self.none()
+    def visible_to(self, user: Visitor, role: Role = Role.SUPERVISOR) -> Self:
+        """The one place that decides who sees what, for pages, pictures, exports and sockets alike.
+
+        A model whose site is not its `site` field names the way there in `site_path`.
+        """
+        if not (isinstance(user, User) and user.is_active):
+            return self.none()
+        if user.is_superuser:
+            return self.all()
+        sites = Membership.objects.filter(user=user, role__gte=role).values("site")
+        return self.filter(**{f"{getattr(self.model, 'site_path', 'site')}__in": sites})
 
 
 def digest(token: str) -> str:

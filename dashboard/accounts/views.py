@@ -19,5 +19,5 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "accounts/setup.html", {"form": form})
     with transaction.atomic():
         if SetupLink.spend(token):
-            login(request, form.save())
+            login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
     return redirect("live")

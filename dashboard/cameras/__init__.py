@@ -1,1 +1,1 @@
-"""Cameras, and the leases by which workers hold them."""
+"""Cameras, their health, and the leases by which workers hold them."""

@@ -1,33 +1,48 @@
 """Camera addresses, kept apart from the credentials that people paste with them."""
 
 import re
+import socket
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.utils.crypto import salted_hmac
+
+from detector.sources import Networks
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
 MAX_LENGTH = 2000
-# An @ in a path would hide where the password ends, so it must be written %40 there.
+MAX_RTSP_CREDENTIALS = 127  # once encoded; FFmpeg cuts off the rest
 URL = re.compile(
     r"(?P<scheme>[a-zA-Z]+)://(?:(?P<user>[^:]*?)(?::(?P<password>.*))?@)?(?P<rest>[^@]*)"
 )
+# What precedes the last @ reads as a host with a path, so that @ may be a part of the path.
+AMBIGUOUS = re.compile(r"\w+://([^:/@]*(:\d+)?/|.*@.*/.*=).*@")
 
 
 @dataclass(frozen=True)
 class Address:
-    location: str  # a URL without credentials, or a file's absolute path
+    """A path may hold a password too, so only `shown` in paths.py is fit to be read."""
+
+    location: str = field(repr=False)  # a URL without credentials, or a file's absolute path
     username: str = ""
     password: str = field(default="", repr=False)
+    substream: str = field(default="", repr=False)  # a URL on the same host
 
     @property
-    def url(self) -> str:
-        """With credentials, for FFmpeg alone."""
-        if not (self.username or self.password):
-            return self.location
-        credentials = f"{quote(self.username, safe='')}:{quote(self.password, safe='')}@"
-        return self.location.replace("://", f"://{credentials}", 1)
+    def credentials(self) -> str:
+        return f"{quote(self.username, safe='')}:{quote(self.password, safe='')}"
+
+    @property
+    def urls(self) -> tuple[str, ...]:
+        """With credentials, for the worker alone. The one to be analysed comes first."""
+        prefix = f"://{self.credentials}@" if self.username or self.password else "://"
+        return tuple(
+            url.replace("://", prefix, 1) for url in (self.substream, self.location) if url
+        )
 
     @property
     def is_file(self) -> bool:
@@ -35,20 +50,16 @@ class Address:
 
     @property
     def host(self) -> str:
-        return "" if self.is_file else urlsplit(self.location).netloc
+        return "" if self.is_file else urlsplit(self.location).netloc.lower()
 
     @property
-    def shown(self) -> str:
-        """Up to the first parameter, since some cameras take their password as one."""
-        if self.is_file:
-            return self.location
-        return re.sub(r"(\?|[^/?]*=).*", "…", self.location)
+    def origin(self) -> str:
+        return f"{urlsplit(self.location).scheme}://{urlsplit(self.location).netloc}"
 
     @property
-    def suggested_name(self) -> str:
-        if self.is_file:
-            return Path(self.location).stem
-        return self.shown.partition("://")[2].strip("/…")
+    def fingerprint(self) -> str:
+        login = f"{self.credentials}@{self.location}"
+        return salted_hmac("sitesafety.camera-logins", login, algorithm="sha256").hexdigest()
 
 
 def parse_url(text: str) -> Address:
@@ -58,24 +69,69 @@ def parse_url(text: str) -> Address:
         raise ValidationError(
             "Enter an address that starts with rtsp://, rtsps://, http:// or https://."
         )
+    if AMBIGUOUS.match(match[0]):
+        raise ValidationError(
+            "It is unclear where the password ends. Write an @ in the path as %40, "
+            "or leave the password out of the address."
+        )
     location = f"{match['scheme'].lower()}://{match['rest']}"
     if " " in location or not location.isprintable():
         raise ValidationError("An address has no spaces. Write a space in its path as %20.")
     try:
         parts = urlsplit(location)
-        usable = parts.hostname and parts.port != 0
+        usable = parts.hostname and parts.port != 0 and re.fullmatch(r"[\w.:%-]+", parts.hostname)
     except ValueError:
         usable = False
     if not usable:
         raise ValidationError(
             "The address needs a host, and its port must be a number up to 65535."
         )
-    return Address(location, unquote(match["user"] or ""), unquote(match["password"] or ""))
+    try:
+        user, password = (
+            unquote(match[part] or "", errors="strict") for part in ("user", "password")
+        )
+    except UnicodeDecodeError:
+        raise ValidationError("Write a % in the password as %25, or use its own field.") from None
+    return Address(location, user, password)
 
 
 def parse_file(text: str) -> Address:
+    """Any file, for the command line."""
     path = Path(text).expanduser().resolve()
     if not path.is_file():
-        name = "that" if "@" in text else text  # a URL that lacks its scheme
+        name = "that" if re.search("[@=]", text) else text  # a URL that lacks its scheme
         raise ValidationError(f"{name} is neither a file nor an rtsp, rtsps, http or https URL.")
     return Address(str(path))
+
+
+def in_video_folder(text: str) -> Address | None:
+    with suppress(OSError, ValueError):
+        if settings.VIDEO_DIR and "://" not in text:
+            folder = Path(settings.VIDEO_DIR).resolve()
+            path = (folder / text).resolve()
+            if path.is_relative_to(folder) and path.is_file():
+                return Address(str(path))
+    return None
+
+
+def check_host(address: Address, networks: Networks) -> None:
+    """Refuses a barred IP address, however it is written. The worker checks names as it connects."""
+    host = urlsplit(address.location).hostname or ""
+    try:
+        ip = str(
+            socket.getaddrinfo(host.partition("%")[0], None, flags=socket.AI_NUMERICHOST)[0][4][0]
+        )
+    except OSError, UnicodeError:
+        return
+    if not Networks().admit(ip):
+        raise ValidationError("Link-local, multicast and unspecified addresses are refused.")
+    if not networks.admit(ip):
+        raise ValidationError(f"This site's cameras must be in {', '.join(networks.allowed)}.")
+
+
+def check_credentials(address: Address) -> None:
+    if address.location.startswith("rtsp") and len(address.credentials) > MAX_RTSP_CREDENTIALS:
+        raise ValidationError(
+            f"RTSP takes {MAX_RTSP_CREDENTIALS - 1} characters of user name and password together, "
+            "and a special one counts as three or more."
+        )

@@ -1,23 +1,28 @@
-"""Camera passwords are stored encrypted, under a key derived from the secret key."""
+"""Camera addresses and passwords are stored encrypted, under a key derived from the secret key."""
 
+import json
 from base64 import urlsafe_b64encode
+from functools import cache
+from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
+from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 
-def cipher() -> Fernet:
-    key = salted_hmac("sitesafety.camera-passwords", "", algorithm="sha256").digest()
+@cache
+def cipher(secret: str) -> Fernet:
+    key = salted_hmac("sitesafety.camera-passwords", "", secret, algorithm="sha256").digest()
     return Fernet(urlsafe_b64encode(key))
 
 
-def encrypt(text: str) -> str:
-    return cipher().encrypt(text.encode()).decode() if text else ""
+def seal(value: Any) -> str:
+    return cipher(settings.SECRET_KEY).encrypt(json.dumps(value).encode()).decode()
 
 
-def decrypt(token: str) -> str | None:
-    """None if it was encrypted under another secret key."""
+def unseal(token: str, max_age_s: int | None = None) -> Any:
+    """None if it is too old, or was not sealed under this secret key."""
     try:
-        return cipher().decrypt(token).decode() if token else ""
+        return json.loads(cipher(settings.SECRET_KEY).decrypt(token.encode(), max_age_s))
     except InvalidToken:
         return None

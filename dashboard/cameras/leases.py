@@ -1,9 +1,9 @@
 """Which worker holds which camera. Every change is one conditional UPDATE, so two never both win."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from math import ceil, isfinite
 from uuid import UUID
 
@@ -11,44 +11,68 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.db.models.functions import Now
 
-from dashboard.cameras.models import LEASE, Camera, Worker
-from dashboard.cameras.types import Health, Lease, WorkerInfo
-from detector.vocabulary import Rules
+from dashboard.cameras import coverage
+from dashboard.cameras.models import LEASE, Camera, Refusal, View, Worker
+from dashboard.cameras.types import Health, Lease, Survey, WorkerInfo
+from detector.rules import Rules
+from detector.sources import Problem, Source
 
 FORGET_WORKERS_AFTER = timedelta(days=1)
-LOST_PASSWORD = "The password was saved under another secret key. Enter it again"
+NEWCOMER_FOR = timedelta(seconds=30)
+LOST_ADDRESS = "The address was saved under another secret key. Enter it and the password again"
 FREE = Q(worker=None) | Q(leased_until__lte=Now())
 
 
 def tick(worker: WorkerInfo, health: Mapping[int, Health]) -> list[Lease]:
     """Renews a worker's leases, evens out its share, and returns what it should now watch."""
-    worker_id = worker.id
-    Worker.objects.update_or_create(id=worker_id, defaults=asdict(worker) | {"seen_at": Now()})
-    held = Camera.objects.filter(worker=worker_id)
+    Worker.objects.update_or_create(id=worker.id, defaults=asdict(worker) | {"seen_at": Now()})
+    for news in health.values():
+        if news.problem == Problem.WRONG_PASSWORD:
+            Refusal.objects.note(news.login)
+    refused = set(Refusal.objects.standing().values_list("fingerprint", flat=True))
+    held = Camera.objects.filter(worker=worker.id).order_by("pk")
     with transaction.atomic():
-        for camera in held.order_by("pk"):
-            renew(camera, health.get(camera.pk))
+        for camera in held.with_state().select_related("spell"):
+            renew(camera, health.get(camera.pk), refused)
     held.filter(enabled=False).update(worker=None, leased_until=None)
-    take_fair_share(worker_id)
-    return [lease_of(camera, worker_id) for camera in held.with_state()]
+    take_fair_share(worker.id)
+    cameras = held.with_state().select_related("site", "view").defer("view__still", "view__profile")
+    return [lease_of(camera, worker.id, refused) for camera in cameras]
 
 
-def renew(camera: Camera, health: Health | None) -> None:
-    changes: dict[str, object] = {"leased_until": Now() + LEASE}
+def renew(camera: Camera, health: Health | None, refused: Collection[str]) -> None:
+    def on_databases_clock(monotonic_s: float) -> datetime:
+        return camera.now - timedelta(seconds=time.monotonic() - monotonic_s)
+
+    camera.leased_until, since = camera.now + LEASE, None
     if health:
-        changes["problem"] = LOST_PASSWORD if camera.password_is_lost else health.problem
-        if isfinite(age_s := time.monotonic() - health.analysed_s):
-            changes["analysed_at"] = Now() - timedelta(seconds=age_s)
-    Camera.objects.filter(
+        camera.problem, camera.fault = health.problem, ""
+        if (source := camera.source) is None:
+            camera.problem = LOST_ADDRESS
+        elif source.fingerprint in refused:
+            camera.problem = Problem.WRONG_PASSWORD
+        if isfinite(health.analysed_s):
+            camera.analysed_at = on_databases_clock(health.analysed_s)
+        if health.fault:
+            camera.fault, since = health.fault[0], on_databases_clock(health.fault[1])
+    row = Camera.objects.filter(
         pk=camera.pk, worker=camera.worker_id, lease_epoch=camera.lease_epoch
-    ).update(**changes)
+    )
+    fields = ("leased_until", "problem", "fault", "analysed_at")
+    if row.update(**{name: getattr(camera, name) for name in fields}):
+        coverage.note(camera, since)
 
 
 def take_fair_share(worker_id: UUID) -> None:
-    enabled = Camera.objects.filter(enabled=True).order_by("pk")
-    share = ceil(enabled.count() / max(1, Worker.objects.alive().count()))
+    enabled, workers = Camera.objects.filter(enabled=True).order_by("pk"), Worker.objects.alive()
+    share = ceil(enabled.count() / max(1, workers.count()))
     held = list(enabled.filter(worker=worker_id).values_list("pk", flat=True))
-    enabled.filter(worker=worker_id, pk__in=held[share:]).update(worker=None, leased_until=None)
+    # Handing a camera over interrupts it, so that is done only for a worker that is new or idle.
+    if (
+        held[share:]
+        and workers.filter(Q(joined_at__gt=Now() - NEWCOMER_FOR) | Q(camera=None)).exists()
+    ):
+        enabled.filter(worker=worker_id, pk__in=held[share:]).update(worker=None, leased_until=None)
     for pk in enabled.filter(FREE).values_list("pk", flat=True)[: max(0, share - len(held))]:
         enabled.filter(FREE, pk=pk).update(
             worker=worker_id,
@@ -56,19 +80,33 @@ def take_fair_share(worker_id: UUID) -> None:
             leased_at=Now(),
             leased_until=Now() + LEASE,
             problem="",
+            fault="",
         )
 
 
-def lease_of(camera: Camera, worker_id: UUID) -> Lease:
+def lease_of(camera: Camera, worker_id: UUID, refused: Collection[str]) -> Lease:
+    address, view = camera.source, getattr(camera, "view", None) or View()
+    login = address.fingerprint if address else ""
+    usable = address and login not in refused
     return Lease(
         camera_id=camera.pk,
+        site_id=camera.site_id,
         worker_id=worker_id,
         epoch=camera.lease_epoch,
         name=camera.name,
-        url="" if camera.password_is_lost else camera.source.url,
-        rules=Rules(camera.required, camera.down_after_s),
+        version=camera.version,
+        source=Source(address.urls, camera.site.networks, camera.rotation)
+        if address and usable
+        else None,
+        login=login,
+        rules=Rules(camera.required, camera.down_after_s, blur_faces=camera.site.blur_faces),
         is_demo=camera.is_demo,
+        pans=camera.pans,
         watched=bool(camera.watched_until and camera.watched_until > camera.now),
+        survey=Survey(camera.pk, camera.aim_number, bytes(view.scene), tuple(view.heights)),
+        still_wanted=camera.still_number
+        if camera.still_number != (view.still_number or 0)
+        else None,
     )
 
 

@@ -1,23 +1,31 @@
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from itertools import count
 from typing import Self
+from uuid import uuid4
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import F
 from django.db.models.functions import Now
 
 from dashboard.accounts.models import ScopedQuerySet
-from dashboard.cameras import encryption
-from dashboard.cameras.addresses import MAX_LENGTH, Address
-from detector.vocabulary import Item, Rules
+from dashboard.audit.log import Settings, yes_no
+from dashboard.cameras import encryption, paths
+from dashboard.cameras.addresses import Address
+from dashboard.cameras.states import EXPLANATIONS, State
+from dashboard.sites.models import NAME_LENGTH, Site
+from detector.rules import Rules
+from detector.sources import PASSWORD_RETRY_S
+from detector.vocabulary import Item
 
 LEASE = timedelta(seconds=9)
 LIVE_WITHIN = timedelta(seconds=5)
 CONNECTING_FOR = timedelta(seconds=10)
-NAME_LENGTH = 80
+ROTATIONS = {0: "None", 90: "90° clockwise", 180: "180°", 270: "90° anticlockwise"}
 
 
-class WorkerQuerySet(ScopedQuerySet["Worker"]):
+class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> Self:
         return self.filter(seen_at__gt=Now() - LEASE)
 
@@ -39,20 +47,13 @@ class Worker(models.Model):
     host = models.CharField(max_length=255)
     device = models.CharField(max_length=255)
     low_confidence = models.JSONField(default=list)
+    joined_at = models.DateTimeField(db_default=Now())
     seen_at = models.DateTimeField()
 
     objects = WorkerQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.host}: {self.device}"
-
-
-class State(models.TextChoices):
-    LIVE = "live"
-    CONNECTING = "connecting"
-    OFFLINE = "offline"
-    UNWATCHED = "unwatched", "No worker"
-    OFF = "off", "Switched off"
 
 
 class CameraQuerySet(ScopedQuerySet["Camera"]):
@@ -73,10 +74,17 @@ def default_gear() -> list[str]:
 
 class Camera(models.Model):
     # Set by admins.
-    name = models.CharField(max_length=NAME_LENGTH, unique=True)
-    address = models.CharField(max_length=MAX_LENGTH)
+    site = models.ForeignKey(Site, models.PROTECT, related_name="cameras")
+    name = models.CharField(max_length=NAME_LENGTH)
+    purpose = models.CharField(max_length=300, blank=True)
+    sealed_address = models.TextField()
+    address = models.TextField()  # this and the next two are as much of it as may be shown
+    substream = models.TextField(blank=True)
     username = models.TextField(blank=True)
-    encrypted_password = models.TextField(blank=True)
+    rotation = models.PositiveSmallIntegerField(
+        choices=ROTATIONS, default=0, error_messages={"invalid_choice": "Write 0, 90, 180 or 270."}
+    )
+    pans = models.BooleanField(default=False)
     required_gear = models.JSONField(default=default_gear, blank=True)
     down_after_s = models.PositiveIntegerField(
         default=int(Rules().down_after_s),
@@ -84,6 +92,10 @@ class Camera(models.Model):
     )
     enabled = models.BooleanField(default=True)
     is_demo = models.BooleanField(default=False)
+    version = models.PositiveIntegerField(default=0)  # of the settings above
+    # Counted up to ask the worker for a new still, and to take the present view as the right one.
+    still_number = models.PositiveIntegerField(default=0)
+    aim_number = models.PositiveIntegerField(default=0)
 
     # Set by the worker that holds the lease.
     worker = models.ForeignKey(Worker, models.SET_NULL, null=True)
@@ -92,6 +104,8 @@ class Camera(models.Model):
     leased_until = models.DateTimeField(null=True)
     analysed_at = models.DateTimeField(null=True)
     problem = models.TextField(blank=True)
+    fault = models.CharField(max_length=12, blank=True)
+    spell = models.ForeignKey("Spell", models.SET_NULL, null=True, related_name="+")  # the latest
 
     # Set by open live pages: pictures are encoded only while someone looks.
     watched_until = models.DateTimeField(null=True)
@@ -100,37 +114,54 @@ class Camera(models.Model):
     now: datetime  # from `with_state`
 
     class Meta:
-        ordering = ["name"]
+        ordering = ["site__name", "name"]
+        constraints = [models.UniqueConstraint(fields=["site", "name"], name="one_name_per_site")]
 
     def __str__(self) -> str:
         return self.name
 
     def save_settings(self) -> None:
         """Leaves alone the fields that a worker may have changed since this row was read."""
-        fields = [
-            "name",
-            "address",
-            "username",
-            "encrypted_password",
-            "required_gear",
-            "down_after_s",
-            "enabled",
-        ]
-        self.save(update_fields=fields if self.pk else None)
+        self.version += 1
+        fields = (
+            "name purpose sealed_address address substream username rotation pans "
+            "required_gear down_after_s enabled version"
+        )
+        self.save(update_fields=fields.split() if self.pk else None)
+
+    def settings(self) -> Settings:
+        return {
+            "Name": self.name,
+            "Purpose": self.purpose,
+            "Address": self.address,
+            "Substream": self.substream,
+            "User name": self.username,
+            "Rotation": ROTATIONS[self.rotation] if self.rotation else "",
+            "Pans": yes_no(self.pans),
+            "Required gear": ", ".join(item.label for item in self.required),
+            "Seconds on the floor": self.down_after_s,
+            "Watched": yes_no(self.enabled),
+        }
 
     def set_address(self, address: Address) -> None:
-        self.address, self.username = address.location, address.username
-        self.encrypted_password = encryption.encrypt(address.password)
-
-    @property
-    def source(self) -> Address:
-        return Address(
-            self.address, self.username, encryption.decrypt(self.encrypted_password) or ""
+        self.sealed_address, self.username = encryption.seal(asdict(address)), address.username
+        self.address, self.substream = (
+            paths.shown(url, self.name, address.password)
+            for url in (address.location, address.substream)
         )
 
     @property
-    def password_is_lost(self) -> bool:
-        return encryption.decrypt(self.encrypted_password) is None
+    def source(self) -> Address | None:
+        """None for a new camera, and under another secret key."""
+        fields = encryption.unseal(self.sealed_address)
+        return fields and Address(**fields)
+
+    def ask_for_still(self) -> None:
+        Camera.objects.filter(pk=self.pk).update(still_number=F("still_number") + 1)
+
+    def accept_view(self) -> None:
+        Camera.objects.filter(pk=self.pk).update(aim_number=F("aim_number") + 1)
+        View.objects.filter(camera=self).update(scene=b"", heights=[])
 
     @property
     def required(self) -> tuple[Item, ...]:
@@ -143,18 +174,94 @@ class Camera(models.Model):
             return State.OFF
         if not (self.leased_at and self.leased_until and self.leased_until > self.now):
             return State.UNWATCHED
-        if self.analysed_at and self.now - self.analysed_at < LIVE_WITHIN:
-            return State.LIVE
+        recent = self.analysed_at and self.now - self.analysed_at < LIVE_WITHIN
+        if recent or self.fault == State.OVERLOADED:
+            return State(self.fault or State.LIVE)
         if not self.problem and self.now - self.leased_at < CONNECTING_FOR:
             return State.CONNECTING
         return State.OFFLINE
 
     @property
     def explanation(self) -> str:
-        match self.state:
-            case State.OFFLINE:
-                return self.problem or "No pictures are being analysed"
-            case State.UNWATCHED:
-                return "Waiting for a worker to take this camera"
-            case _:
-                return ""
+        state = self.state
+        return (state is State.OFFLINE and self.problem) or EXPLANATIONS.get(state, "")
+
+
+class Spell(models.Model):
+    """A stretch of time in one state. A camera's spells follow each other without a break."""
+
+    site = models.ForeignKey(Site, models.CASCADE)
+    camera = models.ForeignKey(Camera, models.SET_NULL, null=True, related_name="spells")
+    camera_name = models.CharField(max_length=NAME_LENGTH)  # outlives the camera
+    state = models.CharField(max_length=12, choices=State)
+    explanation = models.TextField(blank=True)
+    started_at = models.DateTimeField()
+    until = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-started_at", "-id"]
+        indexes = [models.Index(fields=["camera", "-started_at"], name="spell_by_camera")]
+
+    def __str__(self) -> str:
+        return f"{self.camera_name}: {self.get_state_display()}"
+
+    @property
+    def length(self) -> timedelta:
+        return self.until - self.started_at
+
+
+class View(models.Model):
+    """What workers have learned of where a camera points."""
+
+    camera = models.OneToOneField(Camera, models.CASCADE, primary_key=True)
+    scene = models.BinaryField(default=b"")  # its edges, to tell when the camera has moved
+    heights = models.JSONField(default=list)  # of the people seen, from top to bottom
+    profile = models.JSONField(default=list)  # the same, with estimates between
+    still = models.BinaryField(default=b"")  # masked and blurred, to draw zones on
+    still_number = models.PositiveIntegerField(null=True)  # only the one last asked for is shown
+    still_at = models.DateTimeField(null=True)
+    width = models.PositiveIntegerField(default=0)  # of the analysed picture
+    height = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"View of {self.camera}"
+
+
+class RefusalQuerySet(models.QuerySet["Refusal"]):
+    def standing(self) -> Self:
+        return self.filter(at__gt=Now() - timedelta(seconds=PASSWORD_RETRY_S))
+
+    def note(self, fingerprint: str) -> None:
+        if not self.standing().filter(fingerprint=fingerprint).exists():
+            self.update_or_create(fingerprint=fingerprint, defaults={"at": Now()})
+
+
+class Refusal(models.Model):
+    """A login that a camera refused. It binds tests and all workers, also after a restart."""
+
+    fingerprint = models.CharField(max_length=64, primary_key=True)
+    at = models.DateTimeField()
+
+    objects = RefusalQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Refused at {self.at}"
+
+
+class Probe(models.Model):
+    """One press of Test, for a worker to carry out."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    site = models.ForeignKey(Site, models.CASCADE)
+    camera = models.ForeignKey(Camera, models.CASCADE, null=True)  # whose masks apply
+    sealed_address = models.TextField()
+    rotation = models.PositiveSmallIntegerField()
+    asked_at = models.DateTimeField(db_default=Now())
+    taken = models.BooleanField(default=False)
+    streams = models.JSONField(null=True)  # what was found of each
+    still = models.BinaryField(default=b"")
+
+    objects = ScopedQuerySet["Probe"].as_manager()
+
+    def __str__(self) -> str:
+        return f"Test at {self.site}"

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from detector.vocabulary import Item, Rules
+from detector.rules import Rules
+from detector.sources import Source
+from detector.vocabulary import Fault, Item
 
 
 @dataclass(frozen=True)
@@ -15,23 +17,71 @@ class WorkerInfo:
 
 
 @dataclass(frozen=True)
+class Survey:
+    """What has been learned of where a camera points, since that was last accepted anew."""
+
+    camera_id: int
+    aim_number: int
+    scene: bytes = field(default=b"", repr=False)
+    heights: tuple[float, ...] = ()
+    profile: tuple[float | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class Still:
+    camera_id: int
+    number: int
+    jpeg: bytes = field(repr=False)
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
 class Lease:
     camera_id: int
+    site_id: int
     worker_id: UUID
     epoch: int
     name: str
-    url: str = field(repr=False)  # with the password; empty if that cannot be decrypted
-    rules: Rules
+    version: int
+    source: Source | None  # None while the password is refused, or cannot be decrypted
+    login: str  # its fingerprint
+    rules: Rules  # without zones
     is_demo: bool
+    pans: bool
     watched: bool
+    survey: Survey
+    still_wanted: int | None  # its number
 
     @property
-    def stream(self) -> tuple[int, int, str]:
+    def stream(self) -> tuple[int, int, Source | None]:
         """While this stays the same, so does the connection."""
-        return self.camera_id, self.epoch, self.url
+        return self.camera_id, self.epoch, self.source
 
 
 @dataclass(frozen=True)
 class Health:
-    analysed_s: float  # `time.monotonic` of the latest analysed frame
+    """Times are `time.monotonic`."""
+
+    analysed_s: float  # of the latest analysed frame
     problem: str
+    login: str = ""  # with which the problem arose
+    fault: tuple[Fault, float] | None = None  # and since when
+
+
+@dataclass(frozen=True)
+class ProbeOrder:
+    id: UUID
+    camera_id: int | None
+    source: Source
+    login: str
+    blur_faces: bool
+
+
+@dataclass(frozen=True)
+class StreamFacts:
+    problem: str = ""
+    codec: str = ""
+    width: int = 0
+    height: int = 0
+    rate: float = 0

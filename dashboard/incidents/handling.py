@@ -3,19 +3,31 @@
 from django.db import transaction
 from django.utils import timezone
 
+from dashboard.audit import log
+from dashboard.audit.models import Action
 from dashboard.incidents.models import Incident, Review, Status
 from dashboard.incidents.signals import announce
 
 
+def note(incident: Incident, name: str, what: str) -> None:
+    log.record(
+        name, incident.site, Action.CHANGED, str(incident), what, incident.get_absolute_url()
+    )
+
+
+@transaction.atomic
 def acknowledge(incident: Incident, name: str) -> None:
     row = Incident.objects.filter(pk=incident.pk, status=Status.NEW)
     if row.update(status=Status.ACKNOWLEDGED, acknowledged_at=timezone.now(), acknowledged_by=name):
+        note(incident, name, "Acknowledged")
         announce(incident.pk)
 
 
+@transaction.atomic
 def resolve(incident: Incident, name: str) -> None:
     row = Incident.objects.filter(pk=incident.pk).unresolved()
     if row.update(status=Status.RESOLVED, resolved_at=timezone.now(), resolved_by=name):
+        note(incident, name, "Resolved")
         announce(incident.pk)
 
 
@@ -23,4 +35,5 @@ def resolve(incident: Incident, name: str) -> None:
 def review(incident: Incident, name: str, outcome: Review) -> None:
     """A judged incident needs nothing more, so this also resolves it."""
     if Incident.objects.filter(pk=incident.pk, review=Review.UNREVIEWED).update(review=outcome):
+        note(incident, name, f"Review: {outcome.label}")
         resolve(incident, name)

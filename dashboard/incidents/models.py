@@ -5,7 +5,9 @@ from django.db.models import Q
 from django.urls import reverse
 
 from dashboard.accounts.models import ScopedQuerySet
-from dashboard.cameras.models import NAME_LENGTH, Camera
+from dashboard.cameras.models import Camera
+from dashboard.cameras.templatetags.spans import span
+from dashboard.sites.models import NAME_LENGTH, Site
 from detector.vocabulary import Kind
 
 KIND_CHOICES = [(kind.value, kind.label) for kind in Kind]
@@ -13,6 +15,7 @@ KIND_CHOICES = [(kind.value, kind.label) for kind in Kind]
 
 class Origin(models.TextChoices):
     LIVE = "live"
+    TRIAL = "trial"
     DEMO = "demo"
 
 
@@ -32,11 +35,14 @@ class IncidentQuerySet(ScopedQuerySet["Incident"]):
     def unresolved(self) -> Self:
         return self.filter(status__in=[Status.NEW, Status.ACKNOWLEDGED])
 
+    def alerting(self) -> Self:
+        return self.unresolved().exclude(origin=Origin.TRIAL)
+
     def alarms(self) -> Self:
-        return self.unresolved().filter(low_confidence=False)
+        return self.alerting().filter(low_confidence=False)
 
     def to_review(self) -> Self:
-        return self.unresolved().filter(low_confidence=True)
+        return self.alerting().filter(low_confidence=True)
 
 
 class Incident(models.Model):
@@ -44,6 +50,7 @@ class Incident(models.Model):
     id = models.UUIDField(primary_key=True)
     kind = models.CharField(max_length=20, choices=KIND_CHOICES)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.LIVE)
+    site = models.ForeignKey(Site, models.PROTECT, null=True)
     camera = models.ForeignKey(Camera, models.SET_NULL, null=True)
     camera_name = models.CharField(max_length=NAME_LENGTH)  # outlives the camera
     started_at = models.DateTimeField()
@@ -52,6 +59,10 @@ class Incident(models.Model):
     escalated_at = models.DateTimeField(null=True)  # someone who fell has stayed down
     ended_at = models.DateTimeField(null=True)
     snapshot = models.FileField(blank=True)
+    snapshot_deleted = models.BooleanField(default=False)  # for its age
+    # What raised it, as it was then.
+    rule = models.JSONField(default=dict)
+    model_version = models.CharField(max_length=32, blank=True)
     low_confidence = models.BooleanField(default=False)
     # Box and clothes' colours, to know the person again after a restart. None once it is surely over.
     trace = models.JSONField(null=True, default=dict)
@@ -70,6 +81,9 @@ class Incident(models.Model):
         ordering = ["-raised_at", "-id"]
         indexes = [
             models.Index(fields=["-raised_at", "-id"], name="incident_newest"),
+            models.Index(
+                fields=["site", "raised_at"], name="incident_pictured", condition=~Q(snapshot="")
+            ),
             models.Index(fields=["status", "kind", "-raised_at"], name="incident_by_status"),
             models.Index(
                 fields=["last_seen_at"], name="incident_ongoing", condition=Q(trace__isnull=False)
@@ -87,15 +101,13 @@ class Incident(models.Model):
         return "Fall, stayed down" if self.escalated_at else self.get_kind_display()
 
     @property
+    def needs_review(self) -> bool:
+        return self.low_confidence or self.origin == Origin.TRIAL
+
+    @property
     def is_urgent(self) -> bool:
         return Kind(self.kind).is_urgent
 
     @property
     def duration(self) -> str:
-        if self.ended_at is None:
-            return "Ongoing"
-        minutes, seconds = divmod(round((self.ended_at - self.started_at).total_seconds()), 60)
-        hours, minutes = divmod(minutes, 60)
-        if hours:
-            return f"{hours} h {minutes} min"
-        return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+        return "Ongoing" if self.ended_at is None else span(self.ended_at - self.started_at)

@@ -16,6 +16,7 @@ from dashboard.cameras.models import Camera
 from dashboard.incidents.models import Incident, Origin
 from dashboard.incidents.signals import announce
 from dashboard.incidents.types import FindingRecord, Ongoing, Sighted
+from dashboard.sites.models import Site
 from detector.vocabulary import Kind
 
 log = logging.getLogger(__name__)
@@ -55,7 +56,10 @@ def store(record: FindingRecord) -> None:
         id=record.id,
         defaults={
             "kind": record.kind,
-            "origin": Origin.DEMO if record.is_demo else Origin.LIVE,
+            "origin": record.origin,
+            "rule": record.rule,
+            "model_version": record.model_version,
+            "site": Site.objects.filter(pk=record.site_id).first(),
             "low_confidence": record.low_confidence,
             "camera": camera,
             "camera_name": record.camera_name,
@@ -89,8 +93,9 @@ def ongoing(camera_ids: Collection[int]) -> defaultdict[int | None, list[Ongoing
     for i in Incident.objects.filter(camera__in=camera_ids, trace__isnull=False):
         if i.trace:
             last = Sighted(i.last_seen_at, **i.trace)
+            times = i.started_at, i.raised_at, i.escalated_at
             by_camera[i.camera_id].append(
-                Ongoing(i.pk, Kind(i.kind), i.started_at, i.raised_at, i.escalated_at, last)
+                Ongoing(i.pk, Kind(i.kind), *times, last, is_trial=i.origin == Origin.TRIAL)
             )
     return by_camera
 

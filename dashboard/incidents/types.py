@@ -4,7 +4,7 @@ import json
 from base64 import b64decode, b64encode
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 from uuid import UUID
 
 from detector.vocabulary import Kind
@@ -29,6 +29,7 @@ class Ongoing:
     raised_at: datetime
     escalated_at: datetime | None
     last: Sighted
+    is_trial: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,14 @@ class FindingRecord:
     kind: Kind
     camera_id: int
     camera_name: str
-    is_demo: bool
+    site_id: int
+    origin: str
     worker_id: UUID
     epoch: int
     started_at: datetime
     raised_at: datetime
+    rule: dict[str, Any] = field(default_factory=dict)
+    model_version: str = ""
     low_confidence: bool = False
     escalated_at: datetime | None = None
     ended_at: datetime | None = None

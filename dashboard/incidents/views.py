@@ -7,6 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
+from dashboard.audit import log
+from dashboard.audit.models import Action
 from dashboard.incidents.forms import IncidentFilter
 from dashboard.incidents.models import Incident
 
@@ -20,7 +22,9 @@ def find(request: HttpRequest, pk: UUID) -> Incident:
 def incident_list(request: HttpRequest) -> HttpResponse:
     form = IncidentFilter(request.GET, request.user)
     incidents = form.apply(Incident.objects.visible_to(request.user))
-    page = Paginator(incidents, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(incidents.prefetch_related("site"), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     return render(request, "incidents/list.html", {"form": form, "page": page})
 
 
@@ -31,7 +35,9 @@ def incident_detail(request: HttpRequest, pk: UUID) -> HttpResponse:
 @cache_control(private=True, no_cache=True)
 def snapshot(request: HttpRequest, pk: UUID) -> HttpResponse:
     try:
-        with find(request, pk).snapshot.open() as file:
+        with (incident := find(request, pk)).snapshot.open() as file:
+            url = incident.get_absolute_url()
+            log.record_look(request.user, incident.site, Action.VIEWED, str(incident), url)
             return HttpResponse(file.read(), content_type="image/jpeg")
     except ValueError, FileNotFoundError:
         raise Http404 from None

@@ -31,6 +31,7 @@ def read_state(session_key: str) -> state.Json | None:
     user: Any = auth.get_user(request)
     if not user.is_active:
         return None
+    state.note_watching(user)
     state.ask_for_pictures(user)
     return state.everything(user)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 
-from dashboard.incidents.models import Incident
+from dashboard.incidents.models import Incident, Origin
 from dashboard.live import state
 
 log = logging.getLogger(__name__)
@@ -56,9 +56,9 @@ def warn_if_lost(sent: Future[None]) -> None:
 
 
 def incident(incident: Incident, **_: object) -> None:
-    send(INCIDENTS, {"type": "incident", "card": state.card(incident)}).add_done_callback(
-        warn_if_lost
-    )
+    if incident.origin != Origin.TRIAL:
+        sent = send(INCIDENTS, {"type": "incident", "card": state.card(incident)})
+        sent.add_done_callback(warn_if_lost)
 
 
 def picture(camera_id: int, jpeg: bytes) -> None:

@@ -16,9 +16,10 @@ from detector.falls.descent import Rule
 from detector.falls.posture import Posture
 from detector.pipeline import Pipeline
 from detector.pose import skeleton
+from detector.rules import Rules
 from detector.scene import Scene
 from detector.types import Frame
-from detector.vocabulary import Joint, Kind, Rules
+from detector.vocabulary import Joint, Kind
 
 BASELINE_THRESHOLDS_PX = np.arange(0.5, 12, 0.25).tolist()
 RULES = [

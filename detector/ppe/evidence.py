@@ -16,9 +16,8 @@ from detector.ppe.assignment import Body, wearers
 from detector.runtimes import Runtime
 from detector.types import Detections, Evidence, Floats, Picture, Subject
 from detector.verification import verify
-from detector.vocabulary import QUESTIONS, Answer, Item, Joint
+from detector.vocabulary import MIN_PERSON_PX, QUESTIONS, Answer, Item, Joint
 
-MIN_PERSON_PX = {Item.HELMET: 60, Item.GLOVES: 100, Item.BELT: 60, Item.WORK_CLOTHES: 60}
 SHOWN_BY = {
     Item.HELMET: [Joint.HEAD],
     Item.GLOVES: skeleton.WRISTS,

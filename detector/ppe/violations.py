@@ -2,9 +2,10 @@
 
 from collections import deque
 
-from detector.vocabulary import Verdict
+from detector.vocabulary import Kind, Verdict
 
 LASTING_S = {Verdict.MISSING: 2.0, Verdict.WORN: 3.0}
+INTRUDING_S = 0.8  # where someone stands is surer than what they wear
 MEMORY_S = 8.0
 MIN_LOOKS = 3
 MIN_SHARE_OF_LOOKS = 0.6
@@ -12,8 +13,16 @@ MAX_SHARE_AGAINST = 0.15
 
 
 class VerdictRun:
-    def __init__(self) -> None:
+    def __init__(self, kind: Kind | None = None) -> None:
+        """For an intrusion, `missing` means inside the area and `worn` outside it."""
+        self.lasting_s = LASTING_S | (
+            {Verdict.MISSING: INTRUDING_S} if kind is Kind.INTRUSION else {}
+        )
         self.looks: deque[tuple[float, Verdict]] = deque()
+
+    @property
+    def latest(self) -> Verdict:
+        return self.looks[-1][1] if self.looks else Verdict.UNKNOWN
 
     def add(self, verdict: Verdict, time_s: float) -> None:
         self.looks.append((time_s, verdict))
@@ -29,7 +38,7 @@ class VerdictRun:
             against += verdict not in (wanted, Verdict.UNKNOWN)
             if (
                 verdict is latest is wanted
-                and now_s - time_s >= LASTING_S[wanted]
+                and now_s - time_s >= self.lasting_s[wanted]
                 and agreeing >= max(MIN_LOOKS, MIN_SHARE_OF_LOOKS * total)
                 and against <= MAX_SHARE_AGAINST * total
             ):

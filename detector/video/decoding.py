@@ -38,9 +38,10 @@ def frame_rate(stream: av.VideoStream) -> float:
     return float(stream.average_rate or stream.guessed_rate or ASSUMED_RATE)
 
 
-def to_picture(frame: av.VideoFrame) -> Picture:
+def to_picture(frame: av.VideoFrame, clockwise_degrees: int = 0) -> Picture:
     rgb = frame.to_ndarray(format="rgb24", threads=1)
-    return np.ascontiguousarray(np.rot90(rgb, round(frame.rotation / 90)), np.uint8)
+    turns = round((frame.rotation - clockwise_degrees) / 90)
+    return np.ascontiguousarray(np.rot90(rgb, turns), np.uint8)
 
 
 class MediaClock:

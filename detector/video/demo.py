@@ -82,11 +82,20 @@ def yard(time_s: float) -> Picture:
     return yard_at(round(88 * fallen**2))
 
 
+def with_clock(picture: Picture, time_s: float) -> Picture:
+    """As cameras show one. Without it, a scene in which nothing moves would pass for frozen."""
+    stamped = picture.copy()
+    cv2.putText(
+        stamped, f"00:{int(time_s):02}", (10, 22), (235, 235, 235), cv2.FontFace("sans"), 14
+    )
+    return stamped
+
+
 def compose(scene: Callable[[float], Picture], path: Path, seconds: float = LOOP_S) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".part")
     with VideoWriter(draft, RATE) as writer:
         for index in range(round(seconds * RATE)):
-            writer.write(scene(index / RATE), index / RATE)
+            writer.write(with_clock(scene(index / RATE), index / RATE), index / RATE)
     draft.replace(path)
     yard_at.cache_clear()

@@ -10,26 +10,26 @@ import av
 from av.container import InputContainer
 
 from detector.errors import Unreadable
+from detector.sources import PASSWORD_RETRY_S, UNREACHABLE, Problem, Source
 from detector.types import Frame
 from detector.video import streams
 from detector.video.decoding import MediaClock, Sampler, frame_rate, to_picture, video_stream
 from detector.video.timing import Arrival, Backlog, Pacer
 
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
-PASSWORD_RETRY_S = 30 * 60  # cameras lock an account after a few wrong tries
 LONGEST_GAP_S = 5.0
 
 
 class LiveReader:
     def __init__(
         self,
-        address: str,
+        source: Source,
         rate: float,
         on_frame: Callable[[Frame], None],
         on_problem: Callable[[str], None],
     ) -> None:
         """Frames come at up to `rate` a second, timed by `time.monotonic` when they arrived."""
-        self.address, self.on_frame, self.on_problem = address, on_frame, on_problem
+        self.source, self.on_frame, self.on_problem = source, on_frame, on_problem
         self.sampler = Sampler(rate)
         self.stopping = threading.Event()
         self.delivered = False
@@ -38,25 +38,27 @@ class LiveReader:
         retry_s = FIRST_RETRY_S
         while not self.stopping.is_set():
             self.delivered, began_s = False, time.monotonic()
-            problem = self.connect()
+            for url in self.source.urls:
+                problem = self.connect(url)
+                # The next stream is on the same camera, so it is tried only if this one is at fault.
+                if self.delivered or problem in (*UNREACHABLE, Problem.WRONG_PASSWORD):
+                    break
             self.on_problem(problem)
             retry_s = FIRST_RETRY_S if self.delivered else min(2 * retry_s, LAST_RETRY_S)
-            wait_s = PASSWORD_RETRY_S if problem == streams.WRONG_PASSWORD else retry_s
+            wait_s = PASSWORD_RETRY_S if problem == Problem.WRONG_PASSWORD else retry_s
             self.stopping.wait(began_s + wait_s - time.monotonic())
 
     def stop(self) -> None:
         self.stopping.set()
 
-    def connect(self) -> str:
+    def connect(self, url: str) -> str:
         """Plays the stream until it ends, and returns why it did."""
         try:
-            with streams.open_stream(self.address) as container:
+            with streams.open_stream(url, self.source.networks) as container:
                 self.play(container)
-        except av.FFmpegError as error:
-            return streams.describe(error)
         except Unreadable as error:
-            return f"The stream is unusable: {error}"
-        return "The stream ended" if self.delivered else "The stream gives no pictures"
+            return str(error)
+        return Problem.ENDED if self.delivered else Problem.NO_PICTURES
 
     def play(self, container: InputContainer) -> None:
         """Reading never waits for decoding, so packets cannot pile up unseen in the network."""
@@ -86,5 +88,6 @@ class LiveReader:
             with suppress(av.InvalidDataError):  # a damaged packet; the next keyframe mends it
                 for frame in stream.decode(arrival.packet):
                     if self.sampler.wants(arrival.time_s):
-                        self.on_frame(Frame(to_picture(frame), arrival.time_s))
+                        picture = to_picture(frame, self.source.rotation)
+                        self.on_frame(Frame(picture, arrival.time_s))
                         self.delivered = True

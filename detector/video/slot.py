@@ -49,6 +49,11 @@ class Slot:
         self.last_read = counter
         return frame
 
+    @property
+    def written(self) -> int:
+        """How many frames have been."""
+        return int(self.header["counter"]) // 2
+
     def report(self, problem: str) -> None:
         self.header["problem"] = problem.encode()
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from detector.pipeline import FRAMES_PER_SECOND, Pipeline
+from detector.rules import Rules
 from detector.runtimes import Runtime
 from detector.scene import Scene
 from detector.types import Frame, Picture
 from detector.video.decoding import Sampler, to_picture
 from detector.video.files import VideoFile
 from detector.video.images import read_image
-from detector.vocabulary import Rules, Verdict
+from detector.vocabulary import Item, Verdict
 from sitesafety.analysis import records
 from sitesafety.analysis.inputs import Input
 from sitesafety.analysis.outputs import Outputs
@@ -39,7 +40,7 @@ class Analyser:
             return self.video(file, video), video.warning()
 
     def image(self, file: Input, picture: Picture) -> Record:
-        report = self.pipeline.inspect(picture)
+        report = self.pipeline.inspect(picture, replace(self.rules, required=tuple(Item)))
         assert report.detections is not None
         if self.outputs:
             people = [
@@ -51,7 +52,7 @@ class Analyser:
                 )
                 for p in report.people
             ]
-            self.outputs.image(file, report.frame, people)
+            self.outputs.image(file, replace(report, people=people))
         return records.image(
             file.path, report.detections.at_least(self.listed_score), report.people
         )
@@ -68,9 +69,9 @@ class Analyser:
                     findings += report.findings
                     advance(time_s)
                     if add_frame:
-                        add_frame(report.frame, report.people)
+                        add_frame(report)
                 elif add_frame:
                     frame = Frame(to_picture(decoded), time_s)
-                    add_frame(frame, self.pipeline.people_between_steps(scene, frame.picture))
+                    add_frame(self.pipeline.between_steps(scene, frame))
         ended = [finding for finding in findings + scene.finish() if finding.end_s is not None]
         return records.video(file.path, video.seconds, ended, self.pipeline.calibration)

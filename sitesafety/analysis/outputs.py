@@ -1,18 +1,18 @@
 """What `--out` writes: marked pictures, and each frame's joints."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 from detector import drawing
-from detector.types import Frame, Person
+from detector.pipeline import Report
 from detector.video.writer import VideoWriter
 from sitesafety.analysis import records
 from sitesafety.analysis.inputs import Input
 
-type AddFrame = Callable[[Frame, Sequence[Person]], None]
+type AddFrame = Callable[[Report], None]
 
 
 @contextmanager
@@ -22,9 +22,9 @@ def joints_file(path: str, source: str) -> Iterator[AddFrame]:
         file.write(f'{{"file": {json.dumps(source)}, "frames": [')
         written = count()
 
-        def add(frame: Frame, people: Sequence[Person]) -> None:
+        def add(report: Report) -> None:
             file.write(",\n" if next(written) else "\n")
-            file.write(json.dumps(records.joints(frame.time_s, people)))
+            file.write(json.dumps(records.joints(report.frame.time_s, report.people)))
 
         try:
             yield add
@@ -47,11 +47,11 @@ class Outputs:
         self.taken.add(stem.casefold())
         return stem
 
-    def image(self, file: Input, frame: Frame, people: Sequence[Person]) -> None:
+    def image(self, file: Input, report: Report) -> None:
         stem = self.stem(file)
-        Path(f"{stem}.marked.jpg").write_bytes(drawing.jpeg(drawing.marked(frame.picture, people)))
+        Path(f"{stem}.marked.jpg").write_bytes(drawing.jpeg(report.shown(report.people)))
         with joints_file(f"{stem}.joints.json", file.path) as add_joints:
-            add_joints(frame, people)
+            add_joints(report)
 
     @contextmanager
     def video(self, file: Input, rate: float) -> Iterator[AddFrame]:
@@ -61,8 +61,8 @@ class Outputs:
             joints_file(f"{stem}.joints.json", file.path) as add_joints,
         ):
 
-            def add(frame: Frame, people: Sequence[Person]) -> None:
-                writer.write(drawing.marked(frame.picture, people), frame.time_s)
-                add_joints(frame, people)
+            def add(report: Report) -> None:
+                writer.write(report.shown(report.people), report.frame.time_s)
+                add_joints(report)
 
             yield add

@@ -6,7 +6,8 @@ import sys
 
 lazy from tqdm import tqdm
 
-from detector.vocabulary import Item, Rules
+from detector.rules import Rules
+from detector.vocabulary import Item
 from sitesafety.commands import options
 lazy from detector.errors import Unreadable
 lazy from sitesafety.analysis import inputs, summary
@@ -51,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=options.folder, metavar="DIR", help="write marked pictures and joints here"
     )
+    parser.add_argument("--show-faces", action="store_true", help="do not blur them in --out")
     parser.add_argument(
         "--down-after",
         type=seconds,
@@ -68,7 +70,9 @@ def complain(path: object, message: object) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.out:
         arguments.out.mkdir(parents=True, exist_ok=True)
-    rules = Rules(tuple(arguments.require), arguments.down_after)
+    rules = Rules(
+        tuple(arguments.require), arguments.down_after, blur_faces=not arguments.show_faces
+    )
     analyser = Analyser(options.runtime(arguments), rules, arguments.min_score, arguments.out)
     failed = False
     files = inputs.find(arguments.paths, skipping=arguments.out)

@@ -4,6 +4,7 @@ import multiprocessing
 import pkgutil
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
@@ -28,13 +29,17 @@ class Child:
         far_end.close()
         self.started_s = self.heard_s = time.monotonic()
         self.orders: object = {}
+        # Sending must not block, or two large messages that cross would wait for each other.
+        self.sender = ThreadPoolExecutor(1)
+
+    def send(self, message: object) -> None:
+        self.sender.submit(self.pipe.send, message)
 
     def order(self, orders: object) -> None:
         """Tells the child all that it should be doing, if that has changed."""
         if orders != self.orders:
             self.orders = orders
-            with suppress(ConnectionError):
-                self.pipe.send(orders)
+            self.send(orders)
 
     def receive(self, timeout_s: float) -> Any:
         """Its next message, if one comes in time."""
@@ -54,4 +59,5 @@ class Child:
     def kill(self) -> None:
         self.process.kill()
         self.process.join()
+        self.sender.shutdown(cancel_futures=True)
         self.pipe.close()

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 
 from detector.pipeline import FRAMES_PER_SECOND
+from detector.sources import Source
 from detector.video.live import LiveReader
 from detector.video.slot import Slot
 
@@ -18,9 +19,9 @@ def crash(failure: threading.ExceptHookArgs) -> None:
     os._exit(1)
 
 
-def start_reading(slot_name: str, address: str) -> LiveReader:
+def start_reading(slot_name: str, source: Source) -> LiveReader:
     slot = Slot(slot_name)
-    reader = LiveReader(address, FRAMES_PER_SECOND, slot.write, slot.report)
+    reader = LiveReader(source, FRAMES_PER_SECOND, slot.write, slot.report)
 
     def read() -> None:
         with closing(slot):
@@ -35,10 +36,10 @@ def main(pipe: Connection) -> None:
     readers: dict[str, LiveReader] = {}
     with suppress(EOFError, ConnectionError):
         while True:
-            addresses: dict[str, str] = pipe.recv()
-            for slot_name in readers.keys() - addresses.keys():
+            sources: dict[str, Source] = pipe.recv()
+            for slot_name in readers.keys() - sources.keys():
                 readers.pop(slot_name).stop()
-            for slot_name in addresses.keys() - readers.keys():
+            for slot_name in sources.keys() - readers.keys():
                 with suppress(FileNotFoundError):  # the camera has been given up already
-                    readers[slot_name] = start_reading(slot_name, addresses[slot_name])
+                    readers[slot_name] = start_reading(slot_name, sources[slot_name])
     os._exit(0)  # the readers may be deep inside FFmpeg

@@ -4,6 +4,7 @@ import logging
 import time
 from collections import Counter, defaultdict
 
+from detector.sources import Source
 from sitesafety.worker.child import Child
 
 log = logging.getLogger(__name__)
@@ -21,14 +22,14 @@ class Decoders:
         self.groups: dict[str, Group] = {}
         self.crashes: Counter[str] = Counter()
 
-    def run(self, addresses: dict[str, str]) -> None:
-        """Sees that each address is being decoded into the slot that it is keyed by, and no other."""
-        self.groups = {slot: group for slot, group in self.groups.items() if slot in addresses}
-        self.crashes = Counter({slot: self.crashes[slot] for slot in addresses})
+    def run(self, sources: dict[str, Source]) -> None:
+        """Sees that each source is being decoded into the slot that it is keyed by, and no other."""
+        self.groups = {slot: group for slot, group in self.groups.items() if slot in sources}
+        self.crashes = Counter({slot: self.crashes[slot] for slot in sources})
         self.bury_the_dead()
-        orders: dict[Group, dict[str, str]] = defaultdict(dict)
-        for slot, address in addresses.items():
-            orders[self.group_of(slot)][slot] = address
+        orders: dict[Group, dict[str, Source]] = defaultdict(dict)
+        for slot, source in sources.items():
+            orders[self.group_of(slot)][slot] = source
         for group in self.children.keys() - orders.keys():
             self.children.pop(group).kill()
         for group, order in orders.items():

@@ -1,51 +1,30 @@
-"""One camera inside the inference process: its frames, its scene, and its findings as records."""
+"""One camera inside the inference process: its frames, its scene, and what it has to tell."""
 
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from math import inf
 from uuid import UUID
 
-import numpy as np
-
-from dashboard.cameras.types import Lease
-from dashboard.incidents.types import FindingRecord, Ongoing, Sighted
-from detector import drawing
-from detector.pipeline import Report
-from detector.ppe.calibration import Calibration
+from dashboard.cameras.types import Still, Survey
+from dashboard.incidents.types import FindingRecord, Sighted
+from detector import drawing, privacy
+from detector.pipeline import Pipeline, Report
 from detector.scene import Scene
-from detector.types import Finding, Trace
+from detector.types import Finding, Frame
 from detector.video.slot import Slot
-from sitesafety.worker.messages import Assignment, TilePicture
+from sitesafety.worker.messages import Analysed, Assignment, TilePicture
+from sitesafety.worker.records import record_of, resumed, sighted
+from sitesafety.worker.surveyor import Surveyor
 
 SNAPSHOT_PX, TILE_PX = 1280, 768
 TILE_EVERY_S = 0.15
-PAUSE_AFTER_S = 5
+RULES_EVERY_S = 0.5
+STILL_AGAIN_S = 5  # in case that the first was lost
+PAUSE_AFTER_S, LATE_AFTER_S = 5, 3
 
-type Message = FindingRecord | TilePicture
-
-
-def wall_time(monotonic_s: float) -> datetime:
-    return datetime.now(UTC) - timedelta(seconds=time.monotonic() - monotonic_s)
-
-
-def monotonic_s(at: datetime) -> float:
-    return time.monotonic() - (datetime.now(UTC) - at).total_seconds()
-
-
-def sighted(trace: Trace) -> Sighted:
-    return Sighted(
-        wall_time(trace.time_s), trace.xyxy.round().tolist(), trace.colours.round(3).tolist()
-    )
-
-
-def resumed(incident: Ongoing) -> Finding:
-    last = incident.last
-    trace = Trace(monotonic_s(last.at), np.array(last.xyxy), np.array(last.colours))
-    times = monotonic_s(incident.started_at), monotonic_s(incident.raised_at)
-    escalated_s = monotonic_s(incident.escalated_at) if incident.escalated_at else None
-    return Finding(incident.kind, 0, *times, trace, escalated_s, id=incident.id)
+type Message = FindingRecord | TilePicture | Still | Survey
 
 
 def snapshot(report: Report, finding: Finding) -> bytes:
@@ -53,27 +32,60 @@ def snapshot(report: Report, finding: Finding) -> bytes:
     people = [
         replace(p, alarms=(finding.kind,)) for p in report.people if p.track_id == finding.track_id
     ]
-    return drawing.jpeg(drawing.marked(report.frame.picture, people, SNAPSHOT_PX))
+    return drawing.jpeg(report.shown(people, SNAPSHOT_PX))
 
 
 class Feed:
-    def __init__(self, slot_name: str, assignment: Assignment, calibration: Calibration) -> None:
-        self.slot, self.lease, self.calibration = Slot(slot_name), assignment.lease, calibration
+    def __init__(self, slot_name: str, assignment: Assignment, pipeline: Pipeline) -> None:
+        self.slot, self.pipeline = Slot(slot_name), pipeline
+        self.lease, self.plan = assignment.lease, assignment.plan
         self.scene = Scene(self.lease.rules, map(resumed, assignment.ongoing))
+        self.surveyor = Surveyor(self.lease)
         self.latest: Report | None = None
-        self.tile_s, self.taken_s = -inf, time.monotonic()
+        self.tile_s = self.still_s = self.ruled_s = -inf
+        self.taken_s, self.timely = time.monotonic(), 0
 
-    def update(self, lease: Lease) -> list[Message]:
-        self.lease = lease
-        return self.records(self.scene.change_rules(lease.rules))
+    def update(self, assignment: Assignment) -> list[Message]:
+        before, self.lease, self.plan = self.lease, assignment.lease, assignment.plan
+        if (before.survey.aim_number, before.pans) != (
+            self.lease.survey.aim_number,
+            self.lease.pans,
+        ):
+            self.surveyor = Surveyor(self.lease)
+        if before.still_wanted != self.lease.still_wanted:
+            self.still_s = -inf
+        return self.follow_rules()
+
+    def follow_rules(self) -> list[Message]:
+        rules, self.ruled_s = self.plan.apply(self.lease.rules, datetime.now(UTC)), time.monotonic()
+        return self.records(self.scene.change_rules(rules))
+
+    def prepare(self, frame: Frame) -> Iterator[Message]:
+        """Before a frame is analysed. No network sees what is under a mask."""
+        if time.monotonic() - self.ruled_s >= RULES_EVERY_S:
+            yield from self.follow_rules()
+        self.surveyor.check(frame, self.scene)
+        privacy.mask(frame.picture, self.scene.rules.masks)
 
     def take(self, report: Report) -> Iterator[Message]:
+        report.misaimed, time_s = self.surveyor.is_misaimed, report.frame.time_s
         yield from self.records(report.findings, report)
         self.latest, self.taken_s = report, time.monotonic()
-        if self.lease.watched and report.frame.time_s - self.tile_s >= TILE_EVERY_S:
-            self.tile_s = report.frame.time_s
-            picture = drawing.marked(report.frame.picture, report.people, TILE_PX)
-            yield TilePicture(self.lease.camera_id, drawing.jpeg(picture))
+        self.timely += self.taken_s - time_s < LATE_AFTER_S
+        if self.lease.watched and time_s - self.tile_s >= TILE_EVERY_S:
+            self.tile_s = time_s
+            yield TilePicture(
+                self.lease.camera_id, drawing.jpeg(report.shown(report.people, TILE_PX))
+            )
+        wanted = self.lease.still_wanted if time_s - self.still_s >= STILL_AGAIN_S else None
+        yield from self.surveyor.learn(report, tell_now=wanted is not None)
+        if wanted is not None:
+            self.still_s, (height, width, _) = time_s, report.frame.picture.shape
+            jpeg = drawing.jpeg(report.shown((), SNAPSHOT_PX))
+            yield Still(self.lease.camera_id, wanted, jpeg, width, height)
+
+    def analysed(self) -> Analysed:
+        return Analysed(self.scene.time_s, self.timely, self.surveyor.checkup.fault)
 
     def has_gone_silent(self) -> bool:
         return time.monotonic() - self.taken_s > PAUSE_AFTER_S
@@ -92,18 +104,5 @@ class Feed:
         is_new = finding.end_s is None and finding.escalated_s is None
         # A fall that is decided because the person is gone shows where they were last seen.
         shown = report if report and finding.track_id in self.scene.cases else self.latest
-        return FindingRecord(
-            id=finding.id,
-            kind=finding.kind,
-            low_confidence=self.calibration.doubts(finding.kind),
-            camera_id=self.lease.camera_id,
-            camera_name=self.lease.name,
-            is_demo=self.lease.is_demo,
-            worker_id=self.lease.worker_id,
-            epoch=self.lease.epoch,
-            started_at=wall_time(finding.start_s),
-            raised_at=wall_time(finding.raised_s),
-            escalated_at=None if finding.escalated_s is None else wall_time(finding.escalated_s),
-            ended_at=None if finding.end_s is None else wall_time(finding.end_s),
-            snapshot=snapshot(shown, finding) if is_new and shown else b"",
-        )
+        picture = snapshot(shown, finding) if is_new and shown else b""
+        return record_of(finding, self.lease, self.pipeline, picture)

@@ -7,13 +7,14 @@ from multiprocessing.connection import Connection
 
 import cv2
 
+from detector import drawing, privacy
 from detector.errors import Unusable
 from detector.pipeline import Pipeline
 from detector.runtimes import open_runtime
 from detector.vocabulary import Device
 from detector.weights import models_in
 from sitesafety.worker.feed import Feed, Message
-from sitesafety.worker.messages import Assignments, Progress, Refused
+from sitesafety.worker.messages import Assignments, Conceal, Concealed, Progress, Refused
 
 IDLE_S = 0.02
 PROGRESS_EVERY_S = 0.5
@@ -31,26 +32,32 @@ class Inference:
             feed.slot.close()
         for slot_name, assignment in assignments.items():
             if slot_name in self.feeds:
-                yield from self.feeds[slot_name].update(assignment.lease)
+                yield from self.feeds[slot_name].update(assignment)
             else:
                 with suppress(FileNotFoundError):  # the camera has been given up already
-                    self.feeds[slot_name] = Feed(slot_name, assignment, self.pipeline.calibration)
+                    self.feeds[slot_name] = Feed(slot_name, assignment, self.pipeline)
 
     def step(self) -> Iterator[Message]:
         fresh = {}
         for feed in self.feeds.values():
             if frame := feed.slot.read():
+                yield from feed.prepare(frame)
                 fresh[feed] = feed.scene, frame
             elif feed.has_gone_silent():
                 yield from feed.pause()
         for feed, report in zip(fresh, self.pipeline.step(list(fresh.values())), strict=True):
             yield from feed.take(report)
 
+    def conceal(self, wanted: Conceal) -> Concealed:
+        privacy.mask(wanted.picture, wanted.rules.masks)
+        report = self.pipeline.inspect(wanted.picture, wanted.rules)
+        return Concealed(wanted.id, drawing.jpeg(report.shown(())))
+
     def progress(self) -> Progress:
         return Progress(
             self.pipeline.runtime.description,
             self.pipeline.calibration.low_confidence,
-            {name: feed.scene.time_s for name, feed in self.feeds.items() if feed.latest},
+            {name: feed.analysed() for name, feed in self.feeds.items() if feed.latest},
             {id_: last for feed in self.feeds.values() for id_, last in feed.sightings().items()},
         )
 
@@ -66,10 +73,12 @@ def main(pipe: Connection, device: Device, weights: str | None) -> None:
     progress_due_s = step_due_s = 0.0
     while True:
         while pipe.poll(max(0, step_due_s - time.monotonic())):
-            assignments = pipe.recv()
-            for message in inference.assign(assignments or {}):
+            if isinstance(order := pipe.recv(), Conceal):
+                pipe.send(inference.conceal(order))
+                continue
+            for message in inference.assign(order or {}):
                 pipe.send(message)
-            if assignments is None:
+            if order is None:
                 return
         step_due_s = time.monotonic() + IDLE_S
         for message in inference.step():

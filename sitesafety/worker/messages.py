@@ -5,12 +5,16 @@ from uuid import UUID
 
 from dashboard.cameras.types import Lease
 from dashboard.incidents.types import Ongoing, Sighted
-from detector.vocabulary import Item
+from dashboard.zones.plan import Plan
+from detector.rules import Rules
+from detector.types import Picture
+from detector.vocabulary import Fault, Item
 
 
 @dataclass(frozen=True)
 class Assignment:
     lease: Lease
+    plan: Plan
     ongoing: tuple[Ongoing, ...]  # the camera's incidents that a new scene may go on with
 
 
@@ -25,16 +29,38 @@ class Refused:
 
 
 @dataclass(frozen=True)
+class Analysed:
+    time_s: float  # when the latest analysed frame arrived
+    timely: int  # how many frames have been analysed without falling behind
+    fault: tuple[Fault, float] | None
+
+
+@dataclass(frozen=True)
 class Progress:
     """Sent twice a second from the moment that the networks are loaded."""
 
     device: str
     low_confidence: tuple[Item, ...]
-    analysed_s: dict[str, float]  # by slot: when its latest analysed frame arrived
+    analysed: dict[str, Analysed]  # by slot
     sightings: dict[UUID, Sighted]  # of each open finding's person
 
 
 @dataclass(frozen=True)
 class TilePicture:
     camera_id: int
+    jpeg: bytes
+
+
+@dataclass(frozen=True)
+class Conceal:
+    """Asks for a test's picture to be masked and blurred."""
+
+    id: UUID
+    picture: Picture
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Concealed:
+    id: UUID
     jpeg: bytes

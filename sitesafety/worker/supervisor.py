@@ -3,21 +3,33 @@
 import logging
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from math import inf
+from uuid import UUID
 
-from dashboard.cameras.types import Health
+from dashboard.cameras.types import Health, Lease, Still, Survey
 from dashboard.incidents.types import FindingRecord
 from detector.errors import Unusable
 from detector.video.slot import Slot
-from detector.vocabulary import Device
+from detector.vocabulary import Device, Fault
 from sitesafety.worker.child import Child
 from sitesafety.worker.decoders import RESTART_EVERY_S, Decoders
-from sitesafety.worker.messages import Assignment, Progress, Refused, TilePicture
+from sitesafety.worker.load import Load
+from sitesafety.worker.messages import (
+    Analysed,
+    Assignment,
+    Conceal,
+    Concealed,
+    Progress,
+    Refused,
+    TilePicture,
+)
 
 log = logging.getLogger(__name__)
 
 LISTEN_S = 0.1
 HUNG_AFTER_S, LOADING_LIMIT_S, STOPPING_LIMIT_S = 30, 600, 3
+CONCEALING_LIMIT_S = 10
 
 
 class Supervisor:
@@ -26,9 +38,13 @@ class Supervisor:
         networks: tuple[Device, str | None],
         on_finding: Callable[[FindingRecord], None],
         on_picture: Callable[[int, bytes], None],
+        on_view: Callable[[Survey | Still], None],
     ) -> None:
         """`networks` is the device, and the folder of weights if they are not the shipped ones."""
         self.networks, self.on_finding, self.on_picture = networks, on_finding, on_picture
+        self.on_view = on_view
+        self.concealing: dict[UUID, Future[bytes]] = {}
+        self.loads: dict[str, Load] = {}
         self.slots: dict[tuple[object, ...], Slot] = {}
         self.decoders = Decoders()
         self.inference = self.start_inference()
@@ -47,15 +63,36 @@ class Supervisor:
             self.slots.pop(stream).destroy()
         self.slots |= {lease.stream: Slot() for lease in leases if lease.stream not in self.slots}
         slots = [(self.slots[lease.stream], lease) for lease in leases]
-        self.decoders.run({slot.name: lease.url for slot, lease in slots if lease.url})
-        analysed_s = {}
+        self.decoders.run({slot.name: lease.source for slot, lease in slots if lease.source})
         if self.progress:
             self.inference.order({self.slots[a.lease.stream].name: a for a in assignments})
-            analysed_s = self.progress.analysed_s
+        self.loads = {
+            slot.name: self.loads.get(slot.name) or Load() for slot, _ in slots if self.progress
+        }
         self.health = frozendict(
-            (lease.camera_id, Health(analysed_s.get(slot.name, -inf), slot.problem))
-            for slot, lease in slots
+            (lease.camera_id, self.health_of(slot, lease)) for slot, lease in slots
         )
+
+    def health_of(self, slot: Slot, lease: Lease) -> Health:
+        if not self.progress:
+            return Health(-inf, slot.problem, lease.login)
+        done = self.progress.analysed.get(slot.name) or Analysed(-inf, 0, None)
+        since_s = self.loads[slot.name].overloaded_since(
+            time.monotonic(), slot.written, done.timely
+        )
+        fault = done.fault or (None if since_s is None else (Fault.OVERLOADED, since_s))
+        return Health(done.time_s, slot.problem, lease.login, fault)
+
+    def conceal(self, wanted: Conceal) -> bytes:
+        """For other threads. Empty if inference does not answer."""
+        answer = self.concealing[wanted.id] = Future()
+        try:
+            self.inference.send(wanted)
+            return answer.result(CONCEALING_LIMIT_S)
+        except TimeoutError, RuntimeError:
+            return b""
+        finally:
+            del self.concealing[wanted.id]
 
     def listen(self, seconds: float) -> None:
         until_s = time.monotonic() + seconds
@@ -65,6 +102,10 @@ class Supervisor:
                     self.on_finding(message)
                 case TilePicture(camera_id, jpeg):
                     self.on_picture(camera_id, jpeg)
+                case Survey() | Still():
+                    self.on_view(message)
+                case Concealed(id_, jpeg) if answer := self.concealing.get(id_):
+                    answer.set_result(jpeg)
                 case Progress(device):
                     if not self.progress:
                         log.info("Analysing on %s", device)

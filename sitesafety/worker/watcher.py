@@ -10,14 +10,16 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from dashboard.cameras import leases
-from dashboard.cameras.types import WorkerInfo
+from dashboard.cameras import leases, surveys
+from dashboard.cameras.types import Still, Survey, WorkerInfo
 from dashboard.incidents import store
 from dashboard.incidents.types import FindingRecord
 from dashboard.live import push
+from dashboard.zones.models import plans_of
 from detector.errors import Unusable
 from detector.vocabulary import Device
 from sitesafety.worker.messages import Assignment
+from sitesafety.worker.prober import Prober
 from sitesafety.worker.spool import Spool
 from sitesafety.worker.supervisor import Supervisor
 
@@ -45,12 +47,16 @@ class Watcher:
         self.assignments: list[Assignment] = []
         self.spool = Spool(settings.SPOOL_DIR)
         self.stopping, self.spooled = threading.Event(), threading.Event()
+        self.views: dict[
+            tuple[int, type], Survey | Still
+        ] = {}  # the newest that are not stored yet
         self.threads: list[threading.Thread] = []
 
     def start(self) -> None:
         self.supervisor = Supervisor(
-            (Device(settings.DEVICE), settings.WEIGHTS_DIR), self.keep, push.picture
+            (Device(settings.DEVICE), settings.WEIGHTS_DIR), self.keep, push.picture, self.keep_view
         )
+        self.prober = Prober(self.supervisor.conceal)
         loops = (self.supervise, self.hold_leases, self.deliver)
         self.threads = [threading.Thread(target=loop, name=loop.__name__) for loop in loops]
         for thread in self.threads:
@@ -63,6 +69,7 @@ class Watcher:
         self.spooled.set()
         while self.threads:
             self.threads.pop().join()
+        self.prober.stop()
         attempt(self.drain)
         attempt(lambda: leases.resign(self.id))
         connection.close()
@@ -96,13 +103,20 @@ class Watcher:
             )
             held = leases.tick(about, self.supervisor.health)
             store.keep_open(progress.sightings)
-            ongoing = store.ongoing([lease.camera_id for lease in held])
+            ids = [lease.camera_id for lease in held]
+            ongoing, plans = store.ongoing(ids), plans_of(ids)
             self.assignments = [
-                Assignment(lease, tuple(ongoing[lease.camera_id])) for lease in held
+                Assignment(lease, plans[lease.camera_id], tuple(ongoing[lease.camera_id]))
+                for lease in held
             ]
+            self.prober.tick()
 
     def keep(self, record: FindingRecord) -> None:
         self.spool.put(record)
+        self.spooled.set()
+
+    def keep_view(self, news: Survey | Still) -> None:
+        self.views[news.camera_id, type(news)] = news
         self.spooled.set()
 
     def deliver(self) -> None:
@@ -114,3 +128,5 @@ class Watcher:
 
     def drain(self) -> None:
         self.spool.drain(store.store)
+        while self.views:
+            surveys.keep(self.views.popitem()[1])

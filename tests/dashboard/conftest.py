@@ -1,18 +1,35 @@
 import pytest
 
+from dashboard.accounts.models import Role
 from dashboard.cameras.addresses import Address
-from dashboard.cameras.models import Camera
 from dashboard.incidents.models import Incident
 from dashboard.incidents.store import store
-from tests.support.records import finding
+from dashboard.sites.models import Site
+from dashboard.zones.models import Zone
+from tests.support.records import add_camera, finding, member
 
 
 @pytest.fixture
-def camera(db):
-    camera = Camera(name="Gate")
-    camera.set_address(Address("rtsp://gate.invalid/main", "viewer", "canary"))
-    camera.save()
-    return camera
+def site(db):
+    return Site.objects.create(name="North", time_zone="Europe/Berlin")
+
+
+@pytest.fixture
+def other_site(site):
+    return Site.objects.create(name="South", time_zone="Asia/Kathmandu")
+
+
+@pytest.fixture
+def camera(site):
+    return add_camera("Gate", site, Address("rtsp://gate.invalid/main", "viewer", "canary"))
+
+
+@pytest.fixture
+def zone(camera):
+    outline = [[0.1, 0.1], [0.9, 0.1], [0.5, 0.9]]
+    return Zone.objects.create(
+        camera=camera, name="Scaffold", outline=outline, required_gear=["belt"]
+    )
 
 
 @pytest.fixture
@@ -22,7 +39,13 @@ def incident(camera):
 
 
 @pytest.fixture
-def supervisor(client, django_user_model):
-    """Logged in, but no admin."""
-    client.force_login(django_user_model.objects.create_user("supervisor"))
+def supervisor(client, site):
+    client.force_login(member("supervisor", site, Role.SUPERVISOR))
+    return client
+
+
+@pytest.fixture
+def owner(client, site):
+    """An admin of the one site, and no system admin."""
+    client.force_login(member("owner", site, Role.ADMIN))
     return client

@@ -6,10 +6,11 @@ import pytest
 
 from detector.crops import around, whole
 from detector.pipeline import Pipeline
+from detector.rules import Rules, Zone, ZoneKind
 from detector.scene import Scene
 from detector.types import Frame
 from detector.video import demo
-from detector.vocabulary import Item, Kind, Rules, Verdict
+from detector.vocabulary import Item, Kind, Verdict
 from tests.support.footage import grey
 
 HELMET = Rules((Item.HELMET,))
@@ -134,3 +135,12 @@ def test_a_crop_knows_the_way_back_to_its_source(cut):
     ys, xs = np.indices(crop.picture.shape[:2]).reshape(2, -1) + 0.5
     centre = np.array([xs @ redness, ys @ redness]) / redness.sum()
     assert crop.source_points(centre) == pytest.approx((650, 360), abs=0.6)
+
+
+@pytest.mark.parametrize(("ignores_falls", "expected"), [(False, [Kind.FALL]), (True, [])])
+def test_an_ignore_area_silences_a_fall_only_if_set_to(runtime, ignores_falls, expected):
+    everywhere = Zone(
+        ZoneKind.IGNORE, ((0, 0), (1, 0), (1, 1), (0, 1)), ignores_falls=ignores_falls
+    )
+    findings = play(runtime, Scene(replace(HELMET, zones=(everywhere,))), demo.yard, 2, 8)
+    assert [finding.kind for finding in findings] == expected

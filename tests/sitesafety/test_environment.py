@@ -2,7 +2,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 from sitesafety.environment import secret_key
-from tests.support.processes import ROOT
+from tests.support.processes import ROOT, clean_environment
 
 
 def test_processes_that_start_together_share_one_private_key(tmp_path):
@@ -23,3 +23,11 @@ def test_production_secrets_are_random_private_and_never_replaced(tmp_path):
     assert make("a") == first
     assert len({line.split("=")[1] for line in (first + make("b")).split()}) == 6
     assert (tmp_path / "a").stat().st_mode & 0o077 == 0
+
+
+def test_djangos_deployment_check_is_clean_behind_tls(tmp_path):
+    environment = clean_environment(
+        SITESAFETY_DATA_DIR=tmp_path, SITESAFETY_URL="https://safety.example.com"
+    )
+    command = ["sitesafety", "check", "--deploy", "--fail-level", "DEBUG"]
+    assert "no issues (0 silenced)" in subprocess.check_output(command, env=environment, text=True)

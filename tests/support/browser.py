@@ -16,7 +16,7 @@ def chromium():
     executable = program("chromium")
     expect.set_options(timeout=DEADLINE_MS)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=executable).new_page()
+        page = playwright.chromium.launch(executable_path=executable).new_page(has_touch=True)
         page.set_viewport_size({"width": 1440, "height": 860})
         page.set_default_timeout(DEADLINE_MS)
         yield page
@@ -39,14 +39,18 @@ def create_admin(page, link):
     expect(page.get_by_role("heading", name="Live")).to_be_visible()
 
 
+def go(page, *links):
+    for name in links:
+        page.get_by_role("link", name=name, exact=True).click()
+
+
 def add_camera(page, name, address, also_require=()):
-    page.get_by_role("link", name="Cameras").click()
-    page.get_by_role("link", name="Add a camera").click()
+    go(page, "Cameras", "Add a camera")
     page.get_by_label("Name", exact=True).fill(name)
     page.get_by_label("Address").fill(address)
     for label in also_require:
         page.get_by_label(label).check()
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     expect(tile(page, name)).to_be_visible()
 
 

@@ -3,8 +3,10 @@
 import threading
 import time
 from contextlib import contextmanager, suppress
+from http.client import parse_headers
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
+from socketserver import StreamRequestHandler, ThreadingTCPServer
 
 import av
 
@@ -53,7 +55,7 @@ class RtspCamera:
 
 
 @contextmanager
-def http_server(respond):
+def http_server(respond, host="127.0.0.1"):
     """Calls `respond` with each request's handler. Gives the server's URL."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -64,10 +66,10 @@ def http_server(respond):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer((host, 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,)).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}"
+            yield f"http://{host}:{server.server_port}"
         finally:
             server.shutdown()
 
@@ -88,3 +90,34 @@ def send_bytes(handler, body, content_type):
     handler.send_header("Content-Length", str(len(body)))
     handler.end_headers()
     handler.wfile.write(body)
+
+
+def send_status(handler, status, **headers):
+    handler.send_response(status)
+    for name, value in {"Content_Length": "0", **headers}.items():
+        handler.send_header(name.replace("_", "-"), value)
+    handler.end_headers()
+
+
+@contextmanager
+def rtsp_server(respond, host="127.0.0.1"):
+    """`respond` gives a request's status and headers, or None for silence. Gives URL and requests."""
+    requests = []
+
+    class Handler(StreamRequestHandler):
+        def handle(self):
+            with suppress(ConnectionError):
+                while self.rfile.readline():
+                    requests.append(headers := parse_headers(self.rfile))
+                    if reply := respond(headers):
+                        self.wfile.write(
+                            f"RTSP/1.0 {reply}\r\nCSeq: {headers['cseq']}\r\n\r\n".encode()
+                        )
+
+    with ThreadingTCPServer((host, 0), Handler) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(0.05,)).start()
+        try:
+            yield f"rtsp://{host}:{server.server_address[1]}", requests
+        finally:
+            server.shutdown()

@@ -1,7 +1,7 @@
 """`sitesafety serve` with no set-up, as a user starts it."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 from tests.support.processes import Process, clean_environment, free_port, wait_for
 
@@ -22,6 +22,17 @@ class Server(Process):
         wait_for(lambda: self.url in self.output or self.popen.poll() is not None, 120)
         with closing(sqlite3.connect(self.data / "db.sqlite3")) as database:
             return database.execute(query).fetchall()
+
+    def child_with(self, library):
+        return next(c for c in self.family()[1:] if any(library in m.path for m in c.memory_maps()))
+
+    @contextmanager
+    def paused(self, library):
+        (child := self.child_with(library)).suspend()
+        try:
+            yield
+        finally:
+            child.resume()
 
     def incidents(self):
         return self.rows("SELECT kind, origin FROM incidents_incident")

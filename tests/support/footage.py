@@ -5,8 +5,11 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 
+from detector.video import demo
+from detector.vocabulary import Fault
 from tests.support.processes import ROOT, unavailable
 
 
@@ -19,9 +22,11 @@ def grey(level, width=160, height=120):
     return np.full((height, width, 3), level, np.uint8)
 
 
-def write_video(path, pictures, rate=10, codec="libx264", pix_fmt="yuv420p", rotation=0):
+def write_video(
+    path, pictures, rate=10, codec="libx264", pix_fmt="yuv420p", rotation=0, options=None
+):
     with av.open(f"file:{path}", "w") as container:
-        stream = container.add_stream(codec, rate)
+        stream = container.add_stream(codec, rate, options=options)
         stream.cctx.height, stream.cctx.width = pictures[0].shape[:2]
         stream.cctx.pix_fmt, stream.cctx.gop_size = pix_fmt, rate
         if rotation:
@@ -32,3 +37,29 @@ def write_video(path, pictures, rate=10, codec="libx264", pix_fmt="yuv420p", rot
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path
+
+
+def street():
+    return demo.gate(0)
+
+
+def grainy(picture, seed):
+    """With a sensor's noise, by which a still scene differs from a frozen one."""
+    return cv2.add(picture, np.random.default_rng(seed).integers(0, 8, picture.shape, np.uint8))
+
+
+def streaked(picture):
+    return np.concatenate([picture[:200], picture[200:201].repeat(len(picture) - 200, 0)])
+
+
+SPOILED = {
+    "night": (Fault.DARK, lambda picture: picture // 16),
+    "covered": (Fault.DARK, lambda picture: picture // 24 + 120),
+    "out of focus": (Fault.SMEARED, lambda picture: cv2.GaussianBlur(picture, (0, 0), 8)),
+    "lost packets": (Fault.SMEARED, streaked),
+    "nudged": (Fault.MOVED, lambda picture: np.roll(picture, 50, 1)),
+    "turned": (
+        Fault.MOVED,
+        lambda picture: demo.photo()[: len(picture), : picture.shape[1]].copy(),
+    ),
+}

@@ -42,9 +42,9 @@ def wait_for(condition, seconds=60):
     return result
 
 
-def listens(port):
+def listens(port, host="127.0.0.1"):
     with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
+        return client.connect_ex((host, port)) == 0
 
 
 def clean_environment(**extra):

@@ -3,8 +3,25 @@ from uuid import uuid7
 
 from django.utils import timezone
 
+from dashboard.accounts.models import Membership, User
+from dashboard.cameras.addresses import Address
+from dashboard.cameras.models import Camera
 from dashboard.incidents.types import FindingRecord
+from dashboard.sites.models import Site
 from detector.vocabulary import Kind
+
+
+def add_camera(name, site=None, address=None, **fields):
+    camera = Camera(name=name, site=site or Site.objects.first_or_new(), **fields)
+    camera.set_address(address or Address(f"rtsp://cam.invalid/{name}"))
+    camera.save()
+    return camera
+
+
+def member(name, site, role):
+    user = User.objects.create_user(name)
+    Membership.objects.create(user=user, site=site, role=role)
+    return user
 
 
 def finding(camera=None, **changes):
@@ -14,7 +31,8 @@ def finding(camera=None, **changes):
         "kind": Kind.NO_HELMET,
         "camera_id": camera.pk if camera else 0,
         "camera_name": camera.name if camera else "Gone",
-        "is_demo": False,
+        "site_id": camera.site_id if camera else 0,
+        "origin": "live",
         "worker_id": uuid7(),
         "epoch": 1,
         "started_at": now - timedelta(seconds=2),

@@ -5,7 +5,9 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from base64 import b64encode
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 
 import psycopg
@@ -51,9 +53,10 @@ def postgres(user="sitesafety", password="test"):
 class MediaMtx(Process):
     """Anyone may publish and read, but paths under `private/` take this password to read."""
 
-    USER, PASSWORD = "viewer", "c@nary#9!"
+    USER, PASSWORD = "viewer", "p@ss/w#rd?%23 +ü-canary"
 
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, host="127.0.0.1", **settings):
+        self.host = host
         self.port, self.tls_port, self.hls_port = free_port(), free_port(), free_port()
         certificate = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=camera"]
         files = ["-keyout", "server.key", "-out", "server.crt"]
@@ -61,16 +64,23 @@ class MediaMtx(Process):
             [program("openssl"), *certificate, *files], cwd=folder, check=True, capture_output=True
         )
         anyone = [{"action": "publish"}, {"action": "read", "path": "~^[^/]+$"}]
+        hashed = b64encode(
+            sha256(self.PASSWORD.encode()).digest()
+        ).decode()  # it takes no odd one as text
         config = {
-            "rtspAddress": f"127.0.0.1:{self.port}",
-            "rtspsAddress": f"127.0.0.1:{self.tls_port}",
+            "rtspAddress": f"{self.host}:{self.port}",
+            "rtspsAddress": f"{self.host}:{self.tls_port}",
             "rtspEncryption": "optional",
             "rtspTransports": ["tcp"],
-            "hlsAddress": f"127.0.0.1:{self.hls_port}",
+            "hlsAddress": f"{self.host}:{self.hls_port}",
             "hlsVariant": "mpegts",
             "authInternalUsers": [
                 {"user": "any", "permissions": anyone},
-                {"user": self.USER, "pass": self.PASSWORD, "permissions": [{"action": "read"}]},
+                {
+                    "user": self.USER,
+                    "pass": f"sha256:{hashed}",
+                    "permissions": [{"action": "read"}],
+                },
             ],
             "paths": {"all_others": None},
         } | dict.fromkeys(["rtmp", "webrtc", "srt"], False)
@@ -79,8 +89,8 @@ class MediaMtx(Process):
 
     def start(self):
         super().start()
-        wait_for(lambda: listens(self.port) or self.popen.poll() is not None)
+        wait_for(lambda: listens(self.port, self.host) or self.popen.poll() is not None)
         assert self.popen.poll() is None, self.output
 
     def url(self, path):
-        return f"rtsp://127.0.0.1:{self.port}/{path}"
+        return f"rtsp://{self.host}:{self.port}/{path}"

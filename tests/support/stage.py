@@ -5,10 +5,11 @@ from itertools import accumulate, cycle, takewhile
 
 import numpy as np
 
+from detector.rules import Rules
 from detector.scene import Scene
 from detector.tracking import Track
 from detector.types import Frame
-from detector.vocabulary import Item, Rules, Verdict
+from detector.vocabulary import Item, Verdict
 from tests.support.bodies import track_bodies
 from tests.support.footage import grey
 

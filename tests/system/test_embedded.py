@@ -11,12 +11,13 @@ import pytest
 from playwright.sync_api import expect
 
 from detector.ppe.calibration import Calibration, Check
+from detector.video import demo
 from detector.vocabulary import Item
 from detector.weights import FOLDER, Models
 from tests.support import browser
 from tests.support.browser import cards, tile
 from tests.support.embedded import Server
-from tests.support.footage import grey, write_video
+from tests.support.footage import write_video
 from tests.support.processes import BIN, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("runtime")]
@@ -31,11 +32,6 @@ PIXELS_OF_COLOUR = """async (canvas, [r, g, b]) => {
   }
   return count;
 }"""
-
-
-def child_with(server, library):
-    children = server.family()[1:]
-    return next(c for c in children if any(library in mapping.path for mapping in c.memory_maps()))
 
 
 def test_the_demo_shows_marked_tiles_and_incidents_that_can_be_handled(tmp_path, page):
@@ -82,7 +78,9 @@ def test_the_demo_shows_marked_tiles_and_incidents_that_can_be_handled(tmp_path,
 
 def test_the_page_never_looks_live_while_the_server_is_not_and_leaves_on_logout(tmp_path, page):
     name = "<img src=x onerror=alert(1)> yärd"
-    video = write_video(tmp_path / f"{name}.mp4", [grey(90)] * 20)
+    video = write_video(
+        tmp_path / f"{name}.mp4", [demo.with_clock(demo.empty_yard(), n / 10) for n in range(30)]
+    )
     with Server(tmp_path, "--camera", video, "--camera", video) as server:
         browser.create_admin(page, browser.setup_link(server))
         expect(tile(page, name)).to_have_attribute("data-state", "live")
@@ -106,11 +104,11 @@ def test_the_page_never_looks_live_while_the_server_is_not_and_leaves_on_logout(
 def test_watching_goes_on_after_inference_or_a_decoder_crashes(tmp_path, yard_video, library):
     with Server(tmp_path, "--camera", yard_video) as server:
         wait_for(lambda: ("no_helmet", "live") in server.incidents())
-        victim = child_with(server, library)
+        victim = server.child_with(library)
         victim.kill()
         falls = server.incidents().count(("fall", "live"))
         wait_for(lambda: server.incidents().count(("fall", "live")) > falls, 90)
-        assert child_with(server, library).pid != victim.pid
+        assert server.child_with(library).pid != victim.pid
         children = server.family()[1:]
     wait_for(
         lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children)

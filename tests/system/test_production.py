@@ -40,7 +40,7 @@ def test_four_violations_and_a_fall_go_from_rtsp_to_the_page(
     requests, errors = [], []
     wall.on("request", lambda request: requests.append(request.url))
     wall.on("pageerror", lambda error: errors.append(error))
-    credentials = f"//{mediamtx.USER}:{quote(mediamtx.PASSWORD)}@"
+    credentials = f"//{mediamtx.USER}:{quote(mediamtx.PASSWORD, safe='')}@"
     browser.add_camera(
         wall, "Gate", mediamtx.url("private/gate").replace("//", credentials), ["Gloves", "Belt"]
     )
@@ -81,12 +81,14 @@ def test_four_violations_and_a_fall_go_from_rtsp_to_the_page(
     everything = "".join(p.output for p in site.running) + str(
         site.postgres.rows("TABLE cameras_camera")
     )
-    assert "nary" not in everything
+    assert "canary" not in everything
     assert "Traceback" not in everything
 
 
 def test_a_killed_workers_camera_moves_and_its_incidents_go_on(site, wall, mediamtx, tmp_path):
-    video = write_video(tmp_path / "gate.mp4", [demo.yard(0)] * 30)
+    video = write_video(
+        tmp_path / "gate.mp4", [demo.with_clock(demo.yard(0), n / 10) for n in range(30)]
+    )
     seen = "SELECT id, last_seen_at FROM incidents_incident WHERE kind = 'no_helmet'"
     with RtspCamera(video, mediamtx.url("gate")):
         site.start("beat")
@@ -112,7 +114,7 @@ def test_a_killed_workers_camera_moves_and_its_incidents_go_on(site, wall, media
 def test_a_fall_while_postgres_and_redis_are_away_still_arrives(site, wall, mediamtx, yard_video):
     site.start("worker")
     browser.add_camera(wall, "Yard", mediamtx.url("yard"))
-    expect(tile(wall, "Yard")).to_contain_text("no stream at this path")
+    expect(tile(wall, "Yard")).to_contain_text("Wrong path")
     site.postgres.stop()
     site.redis.stop()
     expect(wall.get_by_role("alert")).to_contain_text("No connection")

@@ -1,6 +1,7 @@
 // The column of open incidents: falls first, then the newest. Low-confidence ones wait below.
 
 import { KeyedList, byId } from "./dom.js";
+import { csrfToken } from "./requests.js";
 import { markFalls } from "./tiles.js";
 import { showTime } from "./times.js";
 
@@ -18,8 +19,8 @@ function fill(element, card) {
   const image = element.querySelector("img");
   if (card.snapshot && !image.src) image.src = card.snapshot;
   element.querySelector(".tag").hidden = card.origin !== "demo";
-  element.querySelector(".camera").textContent = card.camera;
-  showTime(element.querySelector("time"), card.started_at, { brief: true });
+  element.querySelector(".camera").textContent = card.zone ? `${card.camera} · ${card.zone}` : card.camera;
+  showTime(element.querySelector("time"), card.started_at, { brief: true, timeZone: card.time_zone });
   element.querySelector(".duration").textContent = card.ended ? `seen for ${card.duration}` : "ongoing";
   element.querySelector(".owner").textContent = card.acknowledged_by && `Acknowledged by ${card.acknowledged_by}`;
   element.classList.toggle("urgent", card.urgent);
@@ -61,7 +62,7 @@ document.querySelector(".alarms").addEventListener("click", async ({ target }) =
   const response = await fetch(`${card.querySelector("a").href}${target.value}/`, {
     method: "POST",
     redirect: "manual",
-    headers: { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value },
+    headers: { "X-CSRFToken": csrfToken() },
   }).catch(() => null);
   if (response?.type !== "opaqueredirect") card.querySelector(".owner").textContent = "Not saved";
 });

@@ -32,3 +32,11 @@ export function showState(element, state, text) {
   element.dataset.state = state;
   element.textContent = text;
 }
+
+export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+export function shape(tag, attributes) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  return made;
+}

@@ -5,6 +5,7 @@ import { KeyedList, byId, showState } from "./dom.js";
 const STALE_MS = 4000;
 const WAITING = { state: "connecting", label: "Waiting for picture", explanation: "The camera is being analysed" };
 const UNKNOWN = { state: "offline", label: "No connection", explanation: "" };
+const FAULTS = new Set(["dark", "smeared", "frozen", "moved", "overloaded"]);
 
 const drawnAt = new WeakMap();
 const list = new KeyedList(byId("tiles"), byId("tile"), fill);
@@ -17,9 +18,12 @@ function fill(tile, camera) {
   tile.dataset.state = state;
   tile.querySelector("h2").textContent = tile.querySelector("canvas").ariaLabel = camera.name;
   tile.querySelector(".tag").hidden = !camera.is_demo;
-  tile.querySelector(".help").textContent = camera.watches;
+  const manySites = cameras.some(({ site }) => site !== camera.site);
+  tile.querySelector(".help").textContent = manySites ? `${camera.site} · ${camera.watches}` : camera.watches;
   showState(tile.querySelector(".state"), state, label);
   tile.querySelector(".veil").hidden = state === "live";
+  // A current picture stays in sight under its fault, since an alarm may still come from it.
+  tile.querySelector(".veil").classList.toggle("strip", FAULTS.has(state) && fresh && state !== "frozen");
   tile.querySelector(".veil strong").textContent = label;
   tile.querySelector(".veil span").textContent = explanation;
 }

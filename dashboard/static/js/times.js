@@ -1,13 +1,14 @@
-// The server speaks UTC; people read the time of their own computer.
+// Times are those of the site. Where its clocks differ from the reader's, they say so.
 
-const full = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
-
-export function showTime(element, iso, { brief = false } = {}) {
+export function showTime(element, iso, { timeZone, brief = false } = {}) {
   const at = new Date(iso);
-  const today = at.toDateString() === new Date().toDateString();
+  const format = (date, options) => date.toLocaleString(undefined, { timeZone: timeZone || undefined, ...options });
+  const today = format(at, { dateStyle: "short" }) === format(new Date(), { dateStyle: "short" });
+  const timeStyle = format(at) === at.toLocaleString() ? "medium" : "long";
   element.dateTime = iso;
-  element.textContent = (brief && today ? clock : full).format(at);
+  element.textContent = format(at, brief && today ? { timeStyle } : { dateStyle: "medium", timeStyle });
 }
 
-for (const element of document.querySelectorAll("time[datetime]")) showTime(element, element.dateTime);
+for (const element of document.querySelectorAll("time[datetime]")) {
+  showTime(element, element.dateTime, { timeZone: element.dataset.zone });
+}

@@ -1,91 +1,128 @@
+"""Every URL, as everyone. A new URL fails here until it is given a role."""
+
 import re
+from datetime import timedelta
 
 import pytest
-from django.core.management import call_command
+from django.db import transaction
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
-from dashboard.accounts.models import SetupLink, User
+from dashboard.accounts.models import Role, User
+from dashboard.cameras import probes, surveys
+from dashboard.cameras.types import Still
+from dashboard.live import state
+from dashboard.zones.models import Permit
+from tests.support.records import member
 
-ADMIN = {
-    "username": "chief",
-    "password1": "scaffold-lantern-42",
-    "password2": "scaffold-lantern-42",
+SYSTEM_ADMIN = 4
+OPEN = {
+    "login",
+    "logout",
+    "setup",
+    "password_reset",
+    "password_reset_done",
+    "password_reset_confirm",
 }
+NEEDS = {
+    Role.SUPERVISOR: "live incidents incident incident-snapshot incident-acknowledge incident-resolve "
+    "incident-confirm incident-reject password_change",
+    Role.MANAGER: "cameras camera-health camera-view camera-still zones permit-add permit-end sites "
+    "privacy audit",
+    Role.ADMIN: "camera-add camera-edit camera-check camera-paths camera-remove camera-import "
+    "camera-export camera-accept-view probe probe-still zone-add zone-edit zone-remove site-edit "
+    "users user-add user-edit user-link",
+    SYSTEM_ADMIN: "site-add site-remove",
+}
+ROLE_FOR = {name: role for role, names in NEEDS.items() for name in names.split()}
+SECRETS = re.compile(rb"North|Gate|Scaffold|gate\.invalid|colleague|a picture")
 
 
 def routes(patterns, prefix="/"):
     for entry in patterns:
         if isinstance(entry, URLResolver):
             yield from routes(entry.url_patterns, prefix + str(entry.pattern))
-        else:
-            yield prefix + str(entry.pattern)
+        elif entry.name not in OPEN:
+            yield prefix + str(entry.pattern), entry.name
 
 
 @pytest.fixture
-def urls(incident):
-    filled = (
-        route.replace("<int:pk>", str(incident.camera_id)).replace("<uuid:pk>", str(incident.pk))
-        for route in routes(get_resolver().url_patterns)
-    )
-    return [url for url in filled if not url.startswith(("/login/", "/setup/", "/logout/"))]
+def urls(site, camera, zone, incident):
+    """For each: its path with this site's rows in it, the role that it needs, and whether it names a row."""
+    surveys.keep(Still(camera.pk, 0, b"a picture", 640, 360))
+    until = timezone.now() + timedelta(hours=1)
+    rows = {
+        "/cameras/tests/": probes.ask(camera, camera.source),
+        "/cameras/": camera,
+        "/incidents/": incident,
+        "/sites/": site,
+        "/users/": member("colleague", site, Role.SUPERVISOR),
+        "/zones/": zone,
+        "/permits/": Permit.objects.create(zone=zone, kind="no_belt", until=until, reason="Lift"),
+    }
+    return [
+        (
+            re.sub("<.*?>", str(rows.get(route.partition("<")[0], site).pk), route),
+            ROLE_FOR[name],
+            "<" in route,
+        )
+        for route, name in routes(get_resolver().url_patterns)
+    ]
 
 
-def test_every_url_sends_a_stranger_to_the_login_form(client, urls, incident):
-    assert len(urls) >= 10
-    for url in urls:
-        for response in (client.get(url), client.post(url)):
+def answers(client, url):
+    with transaction.atomic():
+        responses = client.get(url), client.post(url)
+        transaction.set_rollback(True)
+    return responses
+
+
+def test_a_stranger_is_sent_to_the_login_form(client, urls, incident):
+    for url, _, _ in urls:
+        for response in answers(client, url):
             assert (response.status_code, response.url) == (302, f"/login/?next={url}")
     assert client.get(f"/media/{incident.snapshot.name}").status_code == 404
 
 
-def test_the_root_reaches_the_login_form_also_before_there_is_an_admin(client, db):
-    link = SetupLink.issue()
-    page = client.get("/", follow=True).text
-    assert 'name="password"' in page
-    assert link.split("/")[2] not in page
+def test_an_admin_of_another_site_gets_nothing_of_this_one(client, urls, other_site):
+    client.force_login(outsider := member("outsider", other_site, Role.ADMIN))
+    for url, _, names_a_row in urls:
+        for response in answers(client, url):
+            assert response.status_code in (403, 404, 405) or not names_a_row, url
+            assert not SECRETS.search(response.content), url
+    assert not SECRETS.search(str(state.everything(outsider)).encode())
 
 
-def test_only_admins_reach_the_cameras(supervisor, urls):
-    refused = {url for url in urls if supervisor.get(url).status_code == 403}
-    assert refused == {url for url in urls if url.startswith("/cameras/")}
+@pytest.mark.parametrize("admin_elsewhere", [False, True])
+@pytest.mark.parametrize("role", [*Role])
+def test_a_teammate_gets_what_their_role_here_allows(
+    client, urls, site, other_site, role, admin_elsewhere
+):
+    client.force_login(teammate := member("teammate", site, role))
+    if admin_elsewhere:
+        teammate.memberships.create(site=other_site, role=Role.ADMIN)
+    for url, needed, names_a_row in urls:
+        statuses = {response.status_code for response in answers(client, url)} - {405}
+        if role >= needed:
+            assert statuses <= {200, 302}, url
+        elif names_a_row or not admin_elsewhere:
+            assert statuses <= {403, 404}, url
+        else:
+            assert b"gate.invalid" not in client.get(url).content, url
 
 
 def test_no_page_loads_anything_from_elsewhere_or_shows_a_password(admin_client, urls):
-    for url in urls:
-        response = admin_client.get(url)
-        assert response.status_code in (200, 405)
-        assert "default-src 'self'" in response["Content-Security-Policy"]
-        assert not re.search(rb'(src|href)="(https?:)?//|canary', response.content)
+    for url, _, _ in urls:
+        for response in answers(admin_client, url):
+            assert response.status_code in (200, 302, 405), url
+            policy = response["Content-Security-Policy"]
+            assert "default-src 'self'" in policy
+            assert "unsafe" not in policy
+            assert not re.search(
+                rb'(src|href)="(https?:)?//|canary| style=| on\w+="', response.content
+            )
 
 
-def test_the_setup_link_creates_one_admin_and_logs_them_in(client, db):
-    assert not User.objects.exists()
-    link = SetupLink.issue()
-    assert client.post(link, ADMIN, follow=True).redirect_chain == [("/", 302)]
-    assert client.post(link, ADMIN | {"username": "second"}).status_code == 404
-    assert list(User.objects.values_list("username", "is_superuser")) == [("chief", True)]
-    assert SetupLink.issue() is None
-
-
-def test_a_weak_password_does_not_spend_the_link(client, db):
-    link = SetupLink.issue()
-    assert (
-        "too common"
-        in client.post(link, ADMIN | {"password1": "password", "password2": "password"}).text
-    )
-    assert client.post(link, ADMIN).status_code == 302
-
-
-def test_a_guessed_or_replaced_link_creates_nobody(client, db):
-    replaced = SetupLink.issue()
-    SetupLink.issue()
-    assert [client.post(link, ADMIN).status_code for link in (replaced, "/setup/guess/")] == [
-        404,
-        404,
-    ]
-    assert not User.objects.exists()
-
-
-def test_the_migrations_match_the_models(db, capsys):
-    call_command("makemigrations", "--check", "--dry-run")
-    assert "No changes" in capsys.readouterr().out
+def test_someone_with_no_role_sees_nothing(urls):
+    nothing = state.everything(User.objects.create_user("newcomer"))
+    assert (nothing["cameras"], nothing["incidents"]["cards"]) == ([], [])

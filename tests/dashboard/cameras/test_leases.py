@@ -9,8 +9,11 @@ from django.db import connection
 from django.db.models import F
 
 from dashboard.cameras import leases
-from dashboard.cameras.models import Camera, State, Worker
+from dashboard.cameras.models import Camera, Refusal, Worker
+from dashboard.cameras.states import State
 from dashboard.cameras.types import Health, WorkerInfo
+from detector.sources import Problem
+from tests.support.records import add_camera
 
 FIRST, SECOND = uuid7(), uuid7()
 
@@ -25,17 +28,15 @@ def held(worker):
 
 def pass_time(seconds):
     back = timedelta(seconds=seconds)
-    Worker.objects.update(seen_at=F("seen_at") - back)
+    Worker.objects.update(seen_at=F("seen_at") - back, joined_at=F("joined_at") - back)
+    Refusal.objects.update(at=F("at") - back)
     Camera.objects.update(
         **{name: F(name) - back for name in ("leased_at", "leased_until", "analysed_at")}
     )
 
 
 def add_cameras(count):
-    return {
-        Camera.objects.create(name=str(n), address=f"rtsp://cam.invalid/{n}").pk
-        for n in range(count)
-    }
+    return {add_camera(str(n)).pk for n in range(count)}
 
 
 def state():
@@ -45,8 +46,8 @@ def state():
 
 def test_a_lease_carries_what_the_worker_needs_and_never_prints_the_password(camera):
     (lease,) = tick(FIRST)
-    assert (lease.url, lease.rules.required) == (
-        "rtsp://viewer:canary@gate.invalid/main",
+    assert (lease.source.urls, lease.rules.required) == (
+        ("rtsp://viewer:canary@gate.invalid/main",),
         ("helmet", "work_clothes"),
     )
     assert "canary" not in repr(lease)
@@ -121,4 +122,26 @@ def test_another_secret_key_is_named_as_the_cause(settings):
     settings.SECRET_KEY = "another"
     (lease,) = tick(FIRST)
     tick(FIRST, {lease.camera_id: Health(-inf, "")})
-    assert (lease.url, state()) == ("", (State.OFFLINE, leases.LOST_PASSWORD))
+    assert (lease.source, state()) == (None, (State.OFFLINE, leases.LOST_ADDRESS))
+
+
+def test_removing_a_camera_moves_no_other(db):
+    add_cameras(5)
+    for worker in (FIRST, SECOND, FIRST, SECOND):
+        tick(worker)
+    Worker.objects.update(joined_at=F("joined_at") - timedelta(hours=1))
+    first = held(FIRST)
+    Camera.objects.filter(pk=min(held(SECOND))).delete()
+    assert held(FIRST) == first
+
+
+def test_a_refused_password_rests_for_30_minutes_also_on_another_worker(camera):
+    (lease,) = tick(FIRST)
+    tick(FIRST, {camera.pk: Health(-inf, Problem.WRONG_PASSWORD, lease.login)})
+    leases.resign(FIRST)
+    pass_time(29 * 60)
+    assert tick(SECOND)[0].source is None
+    tick(SECOND, {camera.pk: Health(-inf, "")})
+    assert state() == (State.OFFLINE, Problem.WRONG_PASSWORD)
+    pass_time(61)
+    assert tick(SECOND)[0].source == lease.source

@@ -7,7 +7,8 @@ import pytest
 from asgiref.testing import ApplicationCommunicator
 from channels.db import database_sync_to_async
 
-from dashboard.accounts.models import User
+from dashboard.accounts.models import Membership, User
+from dashboard.audit.models import Entry
 from dashboard.cameras import leases
 from dashboard.cameras.models import Camera
 from dashboard.cameras.types import WorkerInfo
@@ -16,7 +17,7 @@ from dashboard.incidents.store import store
 from dashboard.live import consumers, push, state
 from detector.vocabulary import Item, Kind
 from sitesafety.asgi import application
-from tests.support.records import finding
+from tests.support.records import add_camera, finding
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -127,3 +128,27 @@ def test_a_low_confidence_check_is_shown_as_such(admin_user, admin_client, camer
     (tile,) = state.everything(admin_user)["cameras"]
     assert tile["watches"] == "Falls, helmet, work clothes (low confidence)"
     assert "Work clothes (low confidence)" in admin_client.get("/cameras/add/").text
+
+
+async def test_neither_a_trial_nor_another_site_reaches_the_page(
+    cookie, camera, other_site, monkeypatch
+):
+    monkeypatch.setattr(consumers, "SYNC_EVERY_S", 3600)
+    far = await database_sync_to_async(add_camera)("Far", other_site)
+    async with socket(cookie) as page:
+        assert [tile["name"] for tile in (await next_json(page))["cameras"]] == ["Gate"]
+        push.picture(far.pk, b"not theirs")
+        for record in (finding(far), finding(camera, origin="trial"), theirs := finding(camera)):
+            await database_sync_to_async(store)(record)
+        assert (await next_json(page))["card"]["id"] == str(theirs.id)
+    assert await Entry.objects.values_list("site_name", "action").aget() == ("North", "watched")
+
+
+async def test_losing_a_role_takes_its_cameras_off_the_page(cookie, camera):
+    async with socket(cookie) as page:
+        await next_json(page)
+        await Membership.objects.all().adelete()
+        assert (await next_json(page))["cameras"] == []
+        assert await page.receive_nothing(0.1)
+        push.picture(camera.pk, b"no longer theirs")
+        assert "bytes" not in await page.receive_output(20)

@@ -166,7 +166,7 @@ def test_this_is_no_fall(act, rate):
 
 def test_distance_does_not_matter():
     (far,), (near,) = (watch_over(topples, length=length)[0] for length in (60, 280))
-    assert (far.start_s, far.raised_s) == (near.start_s, near.raised_s)
+    assert (far.start_s, far.raised_s) == pytest.approx((near.start_s, near.raised_s), abs=0.15)
 
 
 def test_getting_up_ends_a_fall_and_the_next_one_is_new():

@@ -1,17 +1,17 @@
 import threading
 import time
-from contextlib import contextmanager
 from itertools import cycle, pairwise
 from urllib.parse import quote
 
 import pytest
 
 from detector.drawing import jpeg
-from detector.video import streams
-from detector.video.live import LiveReader
+from detector.sources import Problem
+from detector.video import hosts
 from tests.support.cameras import RtspCamera, http_server, send_bytes, send_mjpeg
 from tests.support.footage import grey, write_video
 from tests.support.processes import wait_for
+from tests.support.reading import reading
 from tests.support.services import MediaMtx
 
 pytestmark = pytest.mark.slow
@@ -20,24 +20,6 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def clip(tmp_path):
     return write_video(tmp_path / "clip.mp4", [grey(4 * n) for n in range(50)], rate=25)
-
-
-@contextmanager
-def reading(address, seconds_per_frame=0):
-    frames, problems = [], []
-
-    def on_frame(frame):
-        frames.append((frame, time.monotonic()))
-        time.sleep(seconds_per_frame)
-
-    reader = LiveReader(address, 10, on_frame, problems.append)
-    thread = threading.Thread(target=reader.run)
-    thread.start()
-    try:
-        yield frames, problems
-    finally:
-        reader.stop()
-        thread.join()
 
 
 def assert_plays_at_its_own_speed(address):
@@ -69,13 +51,15 @@ def test_hls_over_https_is_read(tmp_path, clip):
         RtspCamera(clip, server.url("private/gate")),
     ):
         stream = f"127.0.0.1:{server.hls_port}/private/gate/index.m3u8"
-        assert_plays_at_its_own_speed(f"https://{server.USER}:{quote(server.PASSWORD)}@{stream}")
+        assert_plays_at_its_own_speed(
+            f"https://{server.USER}:{quote(server.PASSWORD, safe='')}@{stream}"
+        )
         with reading(f"https://{stream}") as (_, problems):
-            assert wait_for(lambda: problems) == [streams.WRONG_PASSWORD]
+            assert wait_for(lambda: problems) == [Problem.WRONG_PASSWORD]
 
 
 def test_a_public_host_must_have_a_valid_certificate(mediamtx, clip, monkeypatch):
-    monkeypatch.setattr(streams, "is_public", lambda host: True)
+    monkeypatch.setattr(hosts, "is_public", lambda host: True)
     address = f"rtsps://127.0.0.1:{mediamtx.tls_port}/gate"
     with RtspCamera(clip, mediamtx.url("gate")), reading(address) as (frames, problems):
         wait_for(lambda: len(problems) > 1)
@@ -94,11 +78,11 @@ def test_a_file_plays_in_a_loop(clip):
 
 def test_a_camera_that_comes_back_is_read_again(mediamtx, clip):
     with reading(mediamtx.url("gate")) as (frames, problems):
-        wait_for(lambda: "The camera has no stream at this path" in problems)
+        wait_for(lambda: Problem.WRONG_PATH in problems)
         with RtspCamera(clip, mediamtx.url("gate")):
             wait_for(lambda: frames)
             mediamtx.stop()
-        wait_for(lambda: "The camera refused the connection" in problems)
+        wait_for(lambda: Problem.REFUSED in problems)
         frames.clear()
         mediamtx.start()
         with RtspCamera(clip, mediamtx.url("gate")):
@@ -106,7 +90,10 @@ def test_a_camera_that_comes_back_is_read_again(mediamtx, clip):
 
 
 def test_a_decoder_that_cannot_keep_up_skips_ahead(mediamtx, clip):
-    with RtspCamera(clip, mediamtx.url("gate")), reading(mediamtx.url("gate"), 0.6) as (frames, _):
+    with (
+        RtspCamera(clip, mediamtx.url("gate")),
+        reading(mediamtx.url("gate"), seconds_per_frame=0.6) as (frames, _),
+    ):
         wait_for(lambda: len(frames) >= 20)
     # Taken in order, these frames would span two seconds.
     assert frames[19][0].time_s - frames[0][0].time_s > 7
@@ -114,7 +101,9 @@ def test_a_decoder_that_cannot_keep_up_skips_ahead(mediamtx, clip):
 
 def test_the_right_password_opens_a_stream_and_a_wrong_one_is_tried_once(mediamtx, clip):
     def address(password):
-        return mediamtx.url("private/gate").replace("//", f"//{mediamtx.USER}:{quote(password)}@")
+        return mediamtx.url("private/gate").replace(
+            "//", f"//{mediamtx.USER}:{quote(password, safe='')}@"
+        )
 
     with RtspCamera(clip, mediamtx.url("private/gate")):
         with reading(address(mediamtx.PASSWORD)) as (frames, _):
@@ -122,7 +111,7 @@ def test_the_right_password_opens_a_stream_and_a_wrong_one_is_tried_once(mediamt
         with reading(address("canary")) as (frames, problems):
             wait_for(lambda: problems)
             time.sleep(6)
-    assert (frames, problems) == ([], [streams.WRONG_PASSWORD])
+    assert (frames, problems) == ([], [Problem.WRONG_PASSWORD])
 
 
 def test_a_camera_that_goes_silent_is_given_up_and_called_again():
@@ -139,7 +128,7 @@ def test_a_camera_that_goes_silent_is_given_up_and_called_again():
         finally:
             done.set()
     assert frames
-    assert problems[0] == streams.NO_ANSWER
+    assert problems[0] == Problem.NO_ANSWER
 
 
 def test_a_web_page_is_named_as_no_video_without_quoting_the_address():

@@ -1,5 +1,6 @@
 import pytest
 
+from detector.sources import Source
 from detector.video.slot import Slot
 from sitesafety.worker.decoders import Decoders
 from tests.support.footage import grey, write_video
@@ -10,7 +11,7 @@ from tests.support.processes import wait_for
 def test_cameras_share_a_process_until_it_has_crashed_twice(tmp_path):
     video = str(write_video(tmp_path / "a.mp4", [grey(50)] * 20))
     slots, decoders, counts = [Slot(), Slot()], Decoders(), []
-    addresses = {slot.name: video for slot in slots}
+    addresses = {slot.name: Source((video,)) for slot in slots}
     try:
         for _ in range(3):
             for slot in slots:

@@ -9,16 +9,17 @@ import numpy as np
 import pytest
 
 from dashboard.cameras import leases
-from dashboard.cameras.models import Camera
 from dashboard.cameras.types import WorkerInfo
 from dashboard.incidents import store
 from dashboard.incidents.models import Incident
+from dashboard.zones.plan import Plan
 from detector.pipeline import Pipeline
 from detector.types import Frame
 from detector.video import demo
 from detector.video.slot import Slot
 from sitesafety.worker.feed import Feed
 from sitesafety.worker.messages import Assignment
+from tests.support.records import add_camera
 
 RATE = 2
 
@@ -44,7 +45,7 @@ def run_worker(runtime, slot, zero_s, start_s, end_s):
     worker = WorkerInfo(uuid7(), "host", "CPU", ())
     (lease,), pipeline = leases.tick(worker, {}), Pipeline(runtime)
     ongoing = tuple(store.ongoing([lease.camera_id])[lease.camera_id])
-    feed = Feed(slot.name, Assignment(lease, ongoing), pipeline.calibration)
+    feed = Feed(slot.name, Assignment(lease, Plan(), ongoing), pipeline)
     with closing(feed.slot):
         for time_s in np.arange(start_s, end_s, 1 / RATE).tolist():
             frame = Frame(bare_headed_worker(time_s), zero_s + time_s)
@@ -58,7 +59,7 @@ def run_worker(runtime, slot, zero_s, start_s, end_s):
 def test_ten_bare_headed_minutes_with_20_occlusions_and_a_restart_are_one_incident(
     runtime, slot, db
 ):
-    Camera.objects.create(name="Yard", address="rtsp://yard.invalid/", required_gear=["helmet"])
+    add_camera("Yard", required_gear=["helmet"])
     zero_s = time.monotonic() - 600
     run_worker(runtime, slot, zero_s, 0, 305)
     store.end_abandoned()

@@ -1,0 +1,1 @@
+"""Who changed, looked at or exported what."""

@@ -1,0 +1,75 @@
+"""The text of a CSV file as rows, however a spreadsheet or a person has saved it, and back."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import charset_normalizer
+from django.core.exceptions import ValidationError
+
+MAX_BYTES, MAX_ROWS = 2**20, 1000
+MOST_TITLE_LINES = 20
+# What Excel writes: Unicode, or the code page of a Western or a Chinese Windows.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: list[str]  # an unknown one as it was written, and only if it has a name
+    rows: dict[int, list[str]]  # by line number
+
+
+def keyword(text: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def read(data: bytes, names: Mapping[str, str], needed: Collection[str]) -> Sheet:
+    """`names` gives the column that each known heading stands for."""
+    if data.startswith(WORKBOOKS):
+        raise ValidationError("This is a workbook. In Excel, save it as CSV UTF-8.")
+    if (
+        decoded := charset_normalizer.from_bytes(data, threshold=1, cp_isolation=ENCODINGS).best()
+    ) is None:
+        raise ValidationError("This is not a text file. In Excel, save it as CSV UTF-8.")
+    text = str(decoded).lstrip("\ufeff")
+    for delimiter in ",;\t|":
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+        )
+        try:
+            for _, heading in zip(range(MOST_TITLE_LINES), reader, strict=False):
+                columns = [names.get(keyword(cell), cell.strip()) for cell in heading]
+                if set(columns) >= set(needed):
+                    return Sheet(columns, rows_of(reader, heading))
+        except csv.Error:
+            raise ValidationError(
+                f"Line {reader.line_num} has a quote that is never closed."
+            ) from None
+    raise ValidationError(f"The file needs a heading with the columns {' and '.join(needed)}.")
+
+
+def rows_of(reader: Any, heading: list[str]) -> dict[int, list[str]]:
+    numbered = ((reader.line_num, row) for row in reader)
+    rows = {line: row for line, row in numbered if "".join(row).strip() and row != heading}
+    if not 0 < len(rows) <= MAX_ROWS:
+        raise ValidationError(f"The file must have from 1 to {MAX_ROWS} rows below its heading.")
+    return rows
+
+
+def unescaped(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+
+
+def write(rows: Iterable[Sequence[object]]) -> bytes:
+    """With the mark by which Excel knows UTF-8, and a quote before whatever it would calculate."""
+    text = io.StringIO()
+    for row in rows:
+        csv.writer(text).writerow(
+            f"'{cell}" if FORMULA.match(cell) else cell for cell in map(str, row)
+        )
+    return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,1 @@
+"""Sites, with their time zone, shifts and privacy settings."""

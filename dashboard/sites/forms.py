@@ -1,0 +1,86 @@
+import re
+from functools import cache
+from ipaddress import ip_network
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+
+from dashboard.accounts.models import Visitor
+from dashboard.sites.models import Shift, Site
+from dashboard.sites.periods import DAYS
+
+MOST_PERIODS = 20
+
+
+@cache
+def time_zones() -> list[tuple[str, str]]:
+    names = sorted(name for name in available_timezones() if "/" in name or name == "UTC")
+    return [(name, name.replace("_", " ")) for name in names]
+
+
+class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
+    time_zone = forms.ChoiceField(
+        choices=lambda: [("", "Choose one"), *time_zones()],
+        help_text="Shifts, schedules and permits go by it.",
+    )
+
+    class Meta:
+        model = Site
+        fields = ["name", "time_zone", "blur_faces", "keep_pictures_days", "camera_networks"]
+        labels = {"keep_pictures_days": "Days to keep pictures"}
+        help_texts = {
+            "blur_faces": "In live pictures, stills and snapshots. Stored snapshots stay as they are.",
+            "keep_pictures_days": "Older snapshots are deleted for good. Their incidents stay.",
+            "camera_networks": "Such as 10.20.0.0/16, one to a line. If any are given, this site's "
+            "cameras may be nowhere else. Only a system admin can change them.",
+        }
+        widgets = {"camera_networks": forms.Textarea({"rows": 2, "maxlength": 4000})}
+
+    def __init__(self, data: Any, instance: Site, user: Visitor) -> None:
+        super().__init__(data, instance=instance)
+        self.fields["camera_networks"].disabled = not user.is_superuser
+
+    def clean_camera_networks(self) -> str:
+        networks = []
+        for text in re.findall(r"[^\s,;]+", self.cleaned_data["camera_networks"]):
+            try:
+                networks.append(str(ip_network(text, strict=False)))
+            except ValueError:
+                raise forms.ValidationError(f"{text} is not a network like 10.20.0.0/16.") from None
+        return "\n".join(networks)
+
+
+class WeeklyForm(forms.ModelForm):  # type: ignore[type-arg]
+    days = forms.TypedMultipleChoiceField(
+        coerce=int,
+        choices=list(enumerate(DAYS)),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Choose the days on which it starts."},
+    )
+    start = forms.TimeField(label="From", widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    end = forms.TimeField(label="To", widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+
+
+class BaseShiftFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        """A zone that lost its only shift would hold around the clock."""
+        super().clean()
+        for form in self.initial_forms:
+            if form.cleaned_data.get("DELETE") and (zone := form.instance.zones.first()):
+                raise forms.ValidationError(
+                    f"The shift {form.initial['name']} is in the schedule of {zone} on {zone.camera}."
+                )
+
+
+ShiftFormSet = forms.inlineformset_factory(
+    Site,
+    Shift,
+    WeeklyForm,
+    BaseShiftFormSet,
+    fields=["name", "days", "start", "end"],
+    labels={"name": "Shift"},
+    extra=0,
+    max_num=MOST_PERIODS,
+    validate_max=True,
+)

@@ -1,0 +1,80 @@
+from zoneinfo import ZoneInfo
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from tzlocal import get_localzone_name
+
+from dashboard.accounts.models import ScopedQuerySet
+from dashboard.audit.log import Settings, yes_no
+from dashboard.sites.periods import Period
+from detector.sources import Networks
+
+NAME_LENGTH = 80
+
+
+class SiteQuerySet(ScopedQuerySet["Site"]):
+    def first_or_new(self) -> Site:
+        first = self.order_by("pk").first()
+        return first or self.create(name="Main site", time_zone=get_localzone_name() or "UTC")
+
+
+class Site(models.Model):
+    name = models.CharField(max_length=NAME_LENGTH, unique=True)
+    time_zone = models.CharField(max_length=64)
+    blur_faces = models.BooleanField(default=True)
+    keep_pictures_days = models.PositiveSmallIntegerField(
+        default=30, validators=[MinValueValidator(1), MaxValueValidator(3650)]
+    )
+    camera_networks = models.TextField(blank=True)  # in CIDR notation, one to a line
+
+    objects = SiteQuerySet.as_manager()
+    site_path = "pk"
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def networks(self) -> Networks:
+        return Networks(tuple(self.camera_networks.split()))
+
+    def settings(self) -> Settings:
+        return {
+            "Name": self.name,
+            "Time zone": self.time_zone,
+            "Shifts": "; ".join(map(str, self.shifts.all())),
+            "Blur faces": yes_no(self.blur_faces),
+            "Days to keep pictures": self.keep_pictures_days,
+            "Camera networks": ", ".join(self.networks.allowed),
+        }
+
+
+class Weekly(models.Model):
+    days = models.JSONField(default=list)
+    start = models.TimeField()
+    end = models.TimeField()
+
+    class Meta:
+        abstract = True
+        ordering = ["start", "pk"]
+
+    def __str__(self) -> str:
+        return str(self.period)
+
+    @property
+    def period(self) -> Period:
+        return Period(tuple(self.days), self.start, self.end)
+
+
+class Shift(Weekly):
+    site = models.ForeignKey(Site, models.CASCADE, related_name="shifts")
+    name = models.CharField(max_length=40)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.period})"

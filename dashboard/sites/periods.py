@@ -1,0 +1,40 @@
+"""Stretches of time that return every week. Importable without Django."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import groupby
+from zoneinfo import ZoneInfo
+
+DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Period:
+    """One that ends no later than it starts runs into the next day."""
+
+    days: tuple[int, ...]  # on which it starts; Monday is 0
+    start: time
+    end: time
+
+    def span(self, day: date, zone: ZoneInfo) -> tuple[datetime, datetime]:
+        """A time that the clocks repeat is its first, so periods that meet neither overlap nor part."""
+        last_day = day + DAY if self.end <= self.start else day
+        start, end = (
+            datetime.combine(day, self.start, zone),
+            datetime.combine(last_day, self.end, zone),
+        )
+        return start.astimezone(UTC), end.astimezone(UTC)
+
+    def holds(self, at: datetime, zone: ZoneInfo) -> bool:
+        today = at.astimezone(zone).date()
+        spans = (self.span(day, zone) for day in (today - DAY, today) if day.weekday() in self.days)
+        return any(start <= at < end for start, end in spans)
+
+    def __str__(self) -> str:
+        runs = [
+            [DAYS[day] for _, day in run]
+            for _, run in groupby(enumerate(sorted(self.days)), lambda pair: pair[1] - pair[0])
+        ]
+        days = ", ".join(f"{run[0]} to {run[-1]}" if run[2:] else ", ".join(run) for run in runs)
+        return f"{days} {self.start:%H:%M}-{self.end:%H:%M}"

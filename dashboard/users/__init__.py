@@ -1,0 +1,1 @@
+"""The pages on which admins manage accounts and roles."""

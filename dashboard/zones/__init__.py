@@ -1,0 +1,1 @@
+"""Zones on a camera's picture, their schedules, and permits."""

@@ -1,0 +1,1 @@
+"""Whether a camera's pictures are fit to be trusted. Analysis goes on regardless."""
