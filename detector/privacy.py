@@ -57,7 +57,7 @@ def faces(
     tracks: Sequence[Track], detections: Detections, detected_s: float, time_s: float
 ) -> list[Floats]:
     def aged(xyxy: Floats, seen_s: float) -> Floats:
-        return grown(xyxy, min(1, DRIFT_PER_SECOND * (time_s - seen_s)) * sizes(xyxy).min())
+        return grown(xyxy, min(1, DRIFT_PER_SECOND * (time_s - seen_s)) * float(sizes(xyxy).min()))
 
     bodies = detections.of("person").at_least(MIN_BODY_SCORE).xyxy
     untracked = [

@@ -1,7 +1,6 @@
 """Cameras as the rows of a sheet. Each imported row goes through the camera form."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -32,6 +31,7 @@ NEEDED = ("name", "address")
 # Excel writes TRUE and FALSE in its own language.
 YES = {"yes", "y", "true", "1", "x", "on", "wahr", "ja", "vrai", "oui", "verdadero", "是"}
 NO = {"no", "n", "false", "0", "off", "falsch", "nein", "faux", "non", "falso", "否"}
+WHOLE_NUMBER = re.compile(r"(?i)\d{1,6}([.,]0{1,2})?|\d([.,]\d+)?E\+0?\d")
 ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+")
 GEAR = re.compile("|".join(item.replace("_", "_?") for item in Item))
 
@@ -49,7 +49,7 @@ def exported(cameras: Iterable[Camera]) -> Iterator[list[object]]:
 
 
 def plain(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return " ".join(text.split())
 
 
 def value_of(column: str, cell: str) -> Any:
@@ -72,9 +72,9 @@ def value_of(column: str, cell: str) -> Any:
                 raise ValidationError(f"Write one of {', '.join(paths.MAKES)}, or leave it empty.")
             return makes[word]
         case "channel" | "rotation" | "down_after_s":
-            if not (number := re.fullmatch(r"(\d{1,6})([.,]0{1,2})?", cell)):
+            if not WHOLE_NUMBER.fullmatch(cell):
                 raise ValidationError("Write a whole number, with no unit or separator.")
-            return int(number[1])
+            return round(float(cell.replace(",", ".")))
         case "password" if ROUNDED_NUMBER.fullmatch(cell):
             raise ValidationError("Excel has rounded it as a number. Format the column as text.")
     return cell

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 import charset_normalizer
 from django.core.exceptions import ValidationError
@@ -25,7 +26,7 @@ class Sheet:
 
 
 def keyword(text: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+    return "_".join(re.findall(r"[^\W_]+", normalize("NFKC", text).casefold()))
 
 
 def read(data: bytes, names: Mapping[str, str], needed: Collection[str]) -> Sheet:
@@ -36,7 +37,7 @@ def read(data: bytes, names: Mapping[str, str], needed: Collection[str]) -> Shee
         decoded := charset_normalizer.from_bytes(data, threshold=1, cp_isolation=ENCODINGS).best()
     ) is None:
         raise ValidationError("This is not a text file. In Excel, save it as CSV UTF-8.")
-    text = str(decoded).lstrip("\ufeff")
+    text = normalize("NFC", str(decoded).lstrip("\ufeff"))
     for delimiter in ",;\t|":
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True

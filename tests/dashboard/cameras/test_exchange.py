@@ -62,7 +62,8 @@ VARIANTS = {
     .replace("North", "north"),
     "gear as a list": CLEAN.replace("helmet work_clothes", '"Work clothes, Helmet"'),
     "decimals": CLEAN.replace("30", "30.0"),
-    "decomposed letters": CLEAN.replace("Süd", "Su\u0308d"),
+    "decomposed letters": CLEAN.replace("ü", "u\u0308"),
+    "scientific format": CLEAN.replace("30", "3.00E+01"),
 }
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from detector.types import Frame
 from detector.video.decoding import MediaClock, Sampler
+from detector.video.hosts import is_public
 from detector.video.slot import MAX_PIXELS, Slot
-from detector.video.streams import is_public
 from detector.video.timing import Arrival, Backlog, Pacer
 from tests.support.footage import grey
 
