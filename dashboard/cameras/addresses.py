@@ -4,6 +4,7 @@ import re
 import socket
 from contextlib import suppress
 from dataclasses import dataclass, field
+from ipaddress import IPv4Address
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -20,7 +21,14 @@ URL = re.compile(
     r"(?P<scheme>[a-zA-Z]+)://(?:(?P<user>[^:]*?)(?::(?P<password>.*))?@)?(?P<rest>[^@]*)"
 )
 # What precedes the last @ reads as a host with a path, so that @ may be a part of the path.
-AMBIGUOUS = re.compile(r"\w+://([^:/@]*(:\d+)?/|.*@.*/.*=).*@")
+AMBIGUOUS = re.compile(
+    r"""\w+://(
+        [^:@]*[/?\[] | [^:@]*:\d+[/?]     # at the start
+        | .*@([\w-]+[.:]\S*?|\[\S*?)[/?]  # after a login
+        | .*@.*/.*=                       # with a parameter
+    ).*@""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,11 @@ class Address:
         return f"{urlsplit(self.location).scheme}://{urlsplit(self.location).netloc}"
 
     @property
+    def path(self) -> str:
+        """With any parameters."""
+        return "" if self.is_file else self.location[len(self.origin) :]
+
+    @property
     def fingerprint(self) -> str:
         login = f"{self.credentials}@{self.location}"
         return salted_hmac("sitesafety.camera-logins", login, algorithm="sha256").hexdigest()
@@ -79,12 +92,14 @@ def parse_url(text: str) -> Address:
         raise ValidationError("An address has no spaces. Write a space in its path as %20.")
     try:
         parts = urlsplit(location)
-        usable = parts.hostname and parts.port != 0 and re.fullmatch(r"[\w.:%-]+", parts.hostname)
+        usable = parts.port != 0 and re.fullmatch(r"[\w.:%-]+", host := parts.hostname or "")
+        if usable and re.fullmatch(r"\d+(\.\d+){3,}", host):
+            IPv4Address(host)
     except ValueError:
         usable = False
     if not usable:
         raise ValidationError(
-            "The address needs a host, and its port must be a number up to 65535."
+            "The address needs a valid host (an IPv6 one in brackets), and a port of at most 65535."
         )
     try:
         user, password = (
@@ -92,6 +107,8 @@ def parse_url(text: str) -> Address:
         )
     except UnicodeDecodeError:
         raise ValidationError("Write a % in the password as %25, or use its own field.") from None
+    if ":" in user or not (user + password).isprintable():
+        raise ValidationError("Enter the user name and the password in their own fields.")
     return Address(location, user, password)
 
 

@@ -7,7 +7,7 @@ from dashboard.cameras.models import Camera, Spell
 from dashboard.cameras.states import State
 
 UNHEARD_FOR = timedelta(seconds=8)
-MOST_GAPS = 200
+MOST_GAPS, SHORTEST_LISTED = 200, timedelta(seconds=1)
 
 
 def spell_of(camera: Camera, state: State, started_at: datetime, until: datetime) -> Spell:
@@ -38,7 +38,9 @@ def note(camera: Camera, since: datetime | None) -> None:
         last.until = until
         last.save()
     if last and last.state == state:
-        until, explanation = max(until, last.until), camera.explanation
+        until, explanation = max(until, last.until), last.explanation
+        if camera.problem:  # a camera that is coming back has none
+            explanation = camera.explanation
         Spell.objects.filter(pk=last.pk).update(until=until, explanation=explanation)
     else:
         if last:
@@ -73,5 +75,9 @@ def over(camera: Camera, period: timedelta) -> Coverage:
     return Coverage(
         sum((length for spell, length in lengths if spell.state == State.LIVE), timedelta()),
         sum((length for _, length in lengths), timedelta()),
-        [spell for spell, length in lengths if length and spell.state != State.LIVE][:MOST_GAPS],
+        [
+            spell
+            for spell, length in lengths
+            if length >= SHORTEST_LISTED and spell.state != State.LIVE
+        ][:MOST_GAPS],
     )

@@ -10,9 +10,11 @@ from django.core.exceptions import ValidationError
 from django.forms import model_to_dict
 
 from dashboard.accounts.models import Role, Visitor
+from dashboard.accounts.names import folded
 from dashboard.audit.log import yes_no
 from dashboard.cameras import paths
-from dashboard.cameras.forms import OF_THE_MAKE, CameraForm
+from dashboard.cameras.connection import OF_THE_MAKE
+from dashboard.cameras.forms import CameraForm
 from dashboard.cameras.models import Camera
 from dashboard.cameras.sheets import Sheet, keyword, unescaped
 from dashboard.sites.models import Site
@@ -103,9 +105,9 @@ class Import:
             raise ValidationError(f"The column {twice[0]} is there twice.")
         self.ignored = [name for name in sheet.columns if name and name not in COLUMNS]
         sites = Site.objects.visible_to(user, Role.ADMIN)
-        self.sites = {plain(site.name).casefold(): site for site in sites}
+        self.sites = {folded(site.name): site for site in sites}
         cameras = Camera.objects.visible_to(user, Role.ADMIN).select_related("site")
-        self.cameras = {(c.site_id, plain(c.name).casefold()): c for c in cameras}
+        self.cameras = {(c.site_id, folded(c.name)): c for c in cameras}
         self.lines: dict[tuple[int, str], int] = {}
         self.rows = [self.row(line, cells) for line, cells in sheet.rows.items()]
 
@@ -114,7 +116,7 @@ class Import:
         return sum(bool(row.errors) for row in self.rows)
 
     def site_named(self, name: str) -> Site:
-        if site := self.sites.get(name.casefold()):
+        if site := self.sites.get(folded(name)):
             return site
         if name or len(self.sites) != 1:
             raise ValidationError(f"Write one of {', '.join(map(str, self.sites.values()))}.")
@@ -143,7 +145,7 @@ class Import:
                 row.errors.append(f"{column}: {error.messages[0]}")
         if row.errors:
             return row
-        key = values["site"], values.get("name", "").casefold()
+        key = values["site"], folded(values.get("name", ""))
         if key[1] and (first := self.lines.setdefault(key, line)) != line:
             return Row(line, errors=[f"name: Line {first} has the same one."])
         camera = self.cameras.get(key) or Camera()

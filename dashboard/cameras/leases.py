@@ -87,7 +87,10 @@ def take_fair_share(worker_id: UUID) -> None:
 def lease_of(camera: Camera, worker_id: UUID, refused: Collection[str]) -> Lease:
     address, view = camera.source, getattr(camera, "view", None) or View()
     login = address.fingerprint if address else ""
-    usable = address and login not in refused
+    source = None
+    # A test that was refused does not cut off a stream that is still running.
+    if address and (login not in refused or camera.is_analysed):
+        source = Source(address.urls, camera.site.networks, camera.rotation)
     return Lease(
         camera_id=camera.pk,
         site_id=camera.site_id,
@@ -95,9 +98,7 @@ def lease_of(camera: Camera, worker_id: UUID, refused: Collection[str]) -> Lease
         epoch=camera.lease_epoch,
         name=camera.name,
         version=camera.version,
-        source=Source(address.urls, camera.site.networks, camera.rotation)
-        if address and usable
-        else None,
+        source=source,
         login=login,
         rules=Rules(camera.required, camera.down_after_s, blur_faces=camera.site.blur_faces),
         is_demo=camera.is_demo,

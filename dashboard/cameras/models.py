@@ -10,6 +10,7 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from dashboard.accounts.models import ScopedQuerySet
+from dashboard.accounts.names import folded
 from dashboard.audit.log import Settings, yes_no
 from dashboard.cameras import encryption, paths
 from dashboard.cameras.addresses import Address
@@ -63,9 +64,9 @@ class CameraQuerySet(ScopedQuerySet["Camera"]):
 
     def free_name(self, wanted: str) -> str:
         wanted = wanted[: NAME_LENGTH - 5]
-        taken = set(self.values_list("name", flat=True))
+        taken = set(map(folded, self.values_list("name", flat=True)))
         names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
-        return next(name for name in names if name not in taken)
+        return next(name for name in names if folded(name) not in taken)
 
 
 def default_gear() -> list[str]:
@@ -168,14 +169,17 @@ class Camera(models.Model):
         return tuple(item for item in Item if item in self.required_gear)
 
     @property
+    def is_analysed(self) -> bool:
+        return self.analysed_at is not None and self.now - self.analysed_at < LIVE_WITHIN
+
+    @property
     def state(self) -> State:
         """Live means recently analysed frames, so that nothing that has died can look safe."""
         if not self.enabled:
             return State.OFF
         if not (self.leased_at and self.leased_until and self.leased_until > self.now):
             return State.UNWATCHED
-        recent = self.analysed_at and self.now - self.analysed_at < LIVE_WITHIN
-        if recent or self.fault == State.OVERLOADED:
+        if self.is_analysed or self.fault == State.OVERLOADED:
             return State(self.fault or State.LIVE)
         if not self.problem and self.now - self.leased_at < CONNECTING_FOR:
             return State.CONNECTING

@@ -1,6 +1,7 @@
 """The stream paths of common makes, and how much of any path may be shown."""
 
 import re
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -23,12 +24,22 @@ WORDS = """
     stream streaming sub subtype type unicast video
 """
 HIDDEN = "…"
-LONGEST_PART = 40
+LONGEST_PART, MOST_CHANNELS = 40, 256
 
 
 def paths_of(make: str, channel: int) -> list[str]:
     sensor = f"/{channel - 1}" if channel > 1 else ""
     return [path.format(n=channel, sensor=sensor) for path in MAKES[make]]
+
+
+@cache
+def presets() -> dict[str, tuple[str, int]]:
+    return {paths_of(make, n)[0]: (make, n) for make in MAKES for n in range(MOST_CHANNELS, 0, -1)}
+
+
+def preset_of(path: str) -> tuple[str, int] | None:
+    """The make and the channel whose main stream this is."""
+    return presets().get(path)
 
 
 def shown(location: str, name: str = "", password: str = "") -> str:
@@ -38,7 +49,7 @@ def shown(location: str, name: str = "", password: str = "") -> str:
     """
     if "://" not in location:
         return location
-    known = "|".join(map(re.escape, [*WORDS.split(), *re.findall(r"[^\W_]+", name)]))
+    known = "|".join(map(re.escape, [*WORDS.split(), *re.findall(r"[^\W\d_]+", name)]))
     harmless = re.compile(rf"(?i)({known}|(\d{{1,3}}|\d\d0\d|\d+x\d+)(?!\d)|[/?&=._-])*")
     url = urlsplit(location)
     text = f"{url.scheme}://{url.netloc}"

@@ -50,7 +50,7 @@ def take(most: int) -> list[ProbeOrder]:
 
 
 def finish(order: ProbeOrder, streams: Sequence[StreamFacts], still: bytes) -> None:
-    if any(facts.problem == Problem.WRONG_PASSWORD for facts in streams):
+    if streams[0].problem == Problem.WRONG_PASSWORD:
         Refusal.objects.note(order.login)
     Probe.objects.filter(pk=order.id).update(streams=[*map(asdict, streams)], still=still)
 

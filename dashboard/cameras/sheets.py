@@ -15,6 +15,7 @@ MAX_BYTES, MAX_ROWS = 2**20, 1000
 MOST_TITLE_LINES = 20
 # What Excel writes: Unicode, or the code page of a Western or a Chinese Windows.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
+GARBLED = re.compile("[\x80-\xff]{4}")  # a few Chinese letters, read as Western ones
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -33,11 +34,10 @@ def read(data: bytes, names: Mapping[str, str], needed: Collection[str]) -> Shee
     """`names` gives the column that each known heading stands for."""
     if data.startswith(WORKBOOKS):
         raise ValidationError("This is a workbook. In Excel, save it as CSV UTF-8.")
-    if (
-        decoded := charset_normalizer.from_bytes(data, threshold=1, cp_isolation=ENCODINGS).best()
-    ) is None:
+    readings = map(str, charset_normalizer.from_bytes(data, threshold=1, cp_isolation=ENCODINGS))
+    if (text := min(readings, key=lambda text: bool(GARBLED.search(text)), default=None)) is None:
         raise ValidationError("This is not a text file. In Excel, save it as CSV UTF-8.")
-    text = normalize("NFC", str(decoded).lstrip("\ufeff"))
+    text = normalize("NFC", text.lstrip("\ufeff"))
     for delimiter in ",;\t|":
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True

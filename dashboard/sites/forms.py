@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 from django import forms
 
 from dashboard.accounts.models import Visitor
+from dashboard.accounts.names import folded, is_taken
 from dashboard.sites.models import Shift, Site
 from dashboard.sites.periods import DAYS
 
@@ -41,6 +42,11 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(data, instance=instance)
         self.fields["camera_networks"].disabled = not user.is_superuser
 
+    def clean_name(self) -> str:
+        if is_taken(name := self.cleaned_data["name"], Site.objects.all(), self.instance.pk):
+            raise forms.ValidationError("A site with this name already exists.")
+        return name
+
     def clean_camera_networks(self) -> str:
         networks = []
         for text in re.findall(r"[^\s,;]+", self.cleaned_data["camera_networks"]):
@@ -64,13 +70,21 @@ class WeeklyForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class BaseShiftFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
     def clean(self) -> None:
-        """A zone that lost its only shift would hold around the clock."""
         super().clean()
-        for form in self.initial_forms:
-            if form.cleaned_data.get("DELETE") and (zone := form.instance.zones.first()):
+        names = {shift.pk: shift.name for shift in self.get_queryset()}
+        for form in self.forms:
+            shift, key = form.instance, form.instance.pk or form.prefix
+            names[key] = (
+                "" if form.cleaned_data.get("DELETE") else form.cleaned_data.get("name", "")
+            )
+            # A zone that lost its only shift would hold around the clock.
+            if shift.pk and form.cleaned_data.get("DELETE") and (zone := shift.zones.first()):
                 raise forms.ValidationError(
                     f"The shift {form.initial['name']} is in the schedule of {zone} on {zone.camera}."
                 )
+        kept = [folded(name) for name in names.values() if name]
+        if len(set(kept)) < len(kept):
+            raise forms.ValidationError("The site has another shift with this name.")
 
 
 ShiftFormSet = forms.inlineformset_factory(

@@ -5,6 +5,7 @@ from django.db import transaction
 from django.utils.crypto import get_random_string
 
 from dashboard.accounts.models import Membership, Role, User, Visitor
+from dashboard.accounts.names import is_taken
 from dashboard.audit import log
 from dashboard.sites.models import Site
 from dashboard.users.access import controls
@@ -56,7 +57,7 @@ class UserForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_username(self) -> str:
         name = self.cleaned_data["username"]
-        if User.objects.filter(username__iexact=name).exclude(pk=self.instance.pk).exists():
+        if is_taken(name, User.objects.all(), self.instance.pk, "username"):
             raise forms.ValidationError("A user with that username already exists.")
         return name
 

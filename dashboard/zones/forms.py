@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from dashboard.accounts.names import is_taken
 from dashboard.cameras.models import Worker
 from dashboard.sites.forms import MOST_PERIODS, WeeklyForm
 from dashboard.zones import outlines
@@ -51,6 +52,13 @@ class ZoneForm(forms.ModelForm):  # type: ignore[type-arg]
         fields["required_gear"].choices = Worker.objects.gear_labels().items()
         fields["shifts"].queryset = instance.camera.site.shifts.all()
 
+    def clean_name(self) -> str:
+        if is_taken(
+            name := self.cleaned_data["name"], self.instance.camera.zones.all(), self.instance.pk
+        ):
+            raise forms.ValidationError("This camera already has a zone with this name.")
+        return name
+
     def clean_outline(self) -> list[list[float]]:
         return [[*corner] for corner in outlines.parse(self.cleaned_data["outline"])]
 
@@ -95,9 +103,6 @@ class PermitForm(forms.ModelForm):  # type: ignore[type-arg]
         fields[
             "until"
         ].help_text = f"In {instance.zone.camera.site.time_zone} time. It ends by itself."
-        fields["until"].error_messages["ambiguous_timezone"] = (
-            "The clocks change at that hour. Choose a time before or after it."
-        )
 
     def clean_until(self) -> datetime:
         if not timedelta() < self.cleaned_data["until"] - timezone.now() <= LONGEST_PERMIT:

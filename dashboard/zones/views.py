@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -9,12 +8,12 @@ from django.views.decorators.http import require_POST
 from dashboard.accounts.decorators import admin_required, manager_required
 from dashboard.accounts.models import Role
 from dashboard.accounts.requests import posted
-from dashboard.audit import log
 from dashboard.cameras.views.settings import camera_context
 from dashboard.cameras.views.settings import find as find_camera
 from dashboard.zones import editing
 from dashboard.zones.forms import PeriodFormSet, PermitForm, ZoneForm
 from dashboard.zones.models import Permit, Zone
+from detector.rules import ZoneKind
 from detector.vocabulary import MIN_PERSON_PX
 
 
@@ -37,7 +36,7 @@ def zone_edit(request: HttpRequest, pk: int = 0, camera_pk: int | None = None) -
         zone = Zone(camera=find_camera(request, camera_pk, Role.ADMIN))
     before, title = (zone.settings(), f"Edit {zone}") if zone.pk else ({}, "Add a zone")
     form, periods = ZoneForm(posted(request), zone), PeriodFormSet(posted(request), instance=zone)
-    if not (form.is_valid() & periods.is_valid()):
+    if not (form.is_valid() & (zone.kind == ZoneKind.MASK or periods.is_valid())):
         context = {"form": form, "periods": periods, "title": title, "camera": zone.camera}
         context |= {"zones": zone.camera.zones.exclude(pk=zone.pk), "min_person_px": MIN_PERSON_PX}
         return render(request, "zones/edit.html", context)
@@ -65,18 +64,15 @@ def permit_add(request: HttpRequest, pk: int) -> HttpResponse:
     with timezone.override(zone.camera.site.zone):
         if not (form := PermitForm(posted(request), permit)).is_valid():
             return render(request, "zones/permit.html", {"form": form, "zone": zone})
-    with transaction.atomic():
-        log.record_change(request.user, zone.camera.site, str(form.save()), {}, permit.settings())
+    editing.issue(request.user, permit)
     messages.success(request, f"{permit} issued.")
     return redirect("zones", zone.camera_id)
 
 
 @manager_required
 @require_POST
-@transaction.atomic
 def permit_end(request: HttpRequest, pk: int) -> HttpResponse:
     permit = get_object_or_404(Permit.objects.visible_to(request.user, Role.MANAGER), pk=pk)
-    if Permit.objects.running().filter(pk=pk).update(until=timezone.now()):
-        log.record_change(request.user, permit.zone.camera.site, str(permit), permit.settings(), {})
+    editing.end_permits(request.user, Permit.objects.filter(pk=pk))
     messages.success(request, f"{permit} ended.")
     return redirect("zones", permit.zone.camera_id)

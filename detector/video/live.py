@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from math import inf
 
 import av
 from av.container import InputContainer
@@ -32,24 +33,31 @@ class LiveReader:
         self.source, self.on_frame, self.on_problem = source, on_frame, on_problem
         self.sampler = Sampler(rate)
         self.stopping = threading.Event()
-        self.delivered = False
+        self.delivered, self.refused_s = False, -inf
 
     def run(self) -> None:
         retry_s = FIRST_RETRY_S
         while not self.stopping.is_set():
             self.delivered, began_s = False, time.monotonic()
-            for url in self.source.urls:
-                problem = self.connect(url)
-                # The next stream is on the same camera, so it is tried only if this one is at fault.
-                if self.delivered or problem in (*UNREACHABLE, Problem.WRONG_PASSWORD):
-                    break
-            self.on_problem(problem)
+            self.on_problem(problem := self.try_streams())
             retry_s = FIRST_RETRY_S if self.delivered else min(2 * retry_s, LAST_RETRY_S)
             wait_s = PASSWORD_RETRY_S if problem == Problem.WRONG_PASSWORD else retry_s
             self.stopping.wait(began_s + wait_s - time.monotonic())
 
     def stop(self) -> None:
         self.stopping.set()
+
+    def try_streams(self) -> str:
+        """They are all on one camera, so the next is tried only if the one before is at fault itself."""
+        *substreams, main = self.source.urls
+        for url in substreams:
+            if time.monotonic() - self.refused_s >= PASSWORD_RETRY_S:
+                problem = self.connect(url)
+                if self.delivered or problem in UNREACHABLE:
+                    return problem
+                if problem == Problem.WRONG_PASSWORD:  # some cameras say so of a wrong path
+                    self.refused_s = time.monotonic()
+        return self.connect(main)
 
     def connect(self, url: str) -> str:
         """Plays the stream until it ends, and returns why it did."""

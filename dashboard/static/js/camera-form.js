@@ -74,7 +74,7 @@ async function offerPaths(replacing) {
   const [, scheme = "rtsp://", host, path] = address.value.trim().match(/^(\w+:\/\/)?((?:.*@)?[^/]*)(.*)$/);
   const unfinished = path.length < 2 && document.activeElement !== address;
   if (host && (replacing || unfinished)) address.value = scheme + host + main;
-  if (offered && substream.value === offered) substream.value = sub;
+  if (offered && substream.value.endsWith(offered) && replacing) substream.value = sub;
   offered = sub;
   offer.textContent = `Use the substream ${sub}`;
 }

@@ -75,3 +75,11 @@ def test_only_unbroken_coverage_is_100_percent():
     day = timedelta(days=1)
     assert coverage.Coverage(day - timedelta(seconds=1), day, []).percent == 99.9
     assert coverage.Coverage(timedelta(), timedelta(), []).percent == 0
+
+
+def test_a_gap_keeps_its_cause_while_the_camera_comes_back(camera):
+    for second, problem in enumerate(["", "Wrong path", ""]):
+        Camera.objects.update(problem=problem)
+        report(second, -60)
+    live(3, 5)
+    assert Spell.objects.get(state="offline").explanation == "Wrong path"

@@ -78,7 +78,12 @@ def test_a_file_gives_the_same_cameras_however_it_was_saved(admin_client, other_
     [("东门摄像头", "gbk"), ("塔吊", "gbk"), ("Entrée côté été", "cp1252"), ("Größe", "cp1252")],
 )
 def test_a_windows_code_page_is_read(owner, name, encoding):
-    load(owner, f"name,address\n{name},rtsp://10.0.0.7/\n".encode(encoding))
+    load(
+        owner,
+        f"name;address;username;password\n{name};rtsp://10.0.0.1/x;viewer;secret\n".encode(
+            encoding
+        ),
+    )
     assert Camera.objects.get().name == name
 
 

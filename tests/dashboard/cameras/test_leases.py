@@ -145,3 +145,9 @@ def test_a_refused_password_rests_for_30_minutes_also_on_another_worker(camera):
     assert state() == (State.OFFLINE, Problem.WRONG_PASSWORD)
     pass_time(61)
     assert tick(SECOND)[0].source == lease.source
+
+
+def test_a_refused_test_does_not_stop_a_running_stream(camera):
+    (lease,) = tick(FIRST)
+    Refusal.objects.note(lease.login)
+    assert tick(FIRST, {camera.pk: Health(time.monotonic(), "")})[0].source == lease.source

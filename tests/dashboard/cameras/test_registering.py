@@ -51,6 +51,12 @@ def test_a_pasted_url_is_split_and_decoded_once(text, expected):
         "rtsp://cam:554/a?password=p@ss",
         "rtsp://user:pw@cam/a?password=p@ss",
         "rtsp://user:100%ab@cam/a",
+        "rtsp://admin:pw@10.0.0.5/live/admin/Top@canary",
+        "rtsp://[fd00::5]:554/live?user=admin&pwd=Top@canary",
+        "rtsp://10.0.0.5?user=admin&pwd=canary@99x",
+        "rtsp://admin%3Acanary@10.0.0.5/live",
+        "rtsp://a%00b:x@10.0.0.5/live",
+        "rtsp://10.0.0.256/live",
         "http://cam/a\r\nHost: x",
         "rtsp://cam/" + "a" * 2000,
     ],
@@ -115,7 +121,7 @@ def test_saving_settings_leaves_the_lease_alone(camera):
 
 
 def test_a_name_is_used_once(admin_client, form, camera):
-    assert "already exists" in admin_client.post("/cameras/add/", form).text
+    assert "already exists" in admin_client.post("/cameras/add/", form | {"name": "GATE"}).text
     assert Camera.objects.free_name("Gate") == "Gate 2"
 
 
@@ -133,7 +139,7 @@ def test_removing_a_camera_keeps_its_incidents(admin_client, incident):
         ("/live/canary/main", "/live/…"),
         ("/stream1;canary", "/…"),
         ("/video?channel=1&x=%63anary", "/video?channel=1&…"),
-        ("/h264/123456", "/h264/…"),
+        ("/h264/111111", "/h264/…"),
         ("/gate/index.m3u8", "/gate/index.m3u8"),
     ],
 )
@@ -255,3 +261,48 @@ def test_a_refused_password_is_not_tested_again_until_an_edit(admin_client, form
     assert test(password="another") is None
     admin_client.post(f"/cameras/{camera.pk}/", form)
     assert test() is None
+
+
+@pytest.mark.parametrize(
+    ("old_path", "new_address", "substream"),
+    [
+        (
+            "/Streaming/Channels/102",
+            "rtsps://cam.invalid/Streaming/Channels/301",
+            "rtsps://cam.invalid/Streaming/Channels/302",
+        ),
+        ("/stream2", "rtsp://cam.invalid/Streaming/Channels/301", None),
+        ("/Streaming/Channels/102", "rtsp://cam.invalid/stream1", None),
+    ],
+)
+def test_a_substream_never_stays_behind_when_the_address_changes(
+    admin_client, form, old_path, new_address, substream
+):
+    admin_client.post(
+        "/cameras/add/",
+        form | {"make": "Hikvision", "address": "cam.invalid", "substream": old_path},
+    )
+    camera = Camera.objects.get()
+    page = admin_client.post(
+        f"/cameras/{camera.pk}/", form | {"address": new_address, "substream": camera.substream}
+    )
+    assert Camera.objects.get().substream == substream if substream else "path again" in page.text
+
+
+def test_a_pasted_login_replaces_both_fields(admin_client, form):
+    admin_client.post(
+        "/cameras/add/", form | {"address": "rtsp://new:pasted@cam.invalid/", "password": "old"}
+    )
+    assert Camera.objects.get().source == Address("rtsp://cam.invalid/", "new", "pasted")
+
+
+def test_under_another_secret_key_the_password_is_asked_for(admin_client, form, camera):
+    Camera.objects.update(sealed_address="under another key")
+    assert "Enter the password again" in admin_client.post(f"/cameras/{camera.pk}/", form).text
+
+
+def test_a_camera_outside_new_networks_can_still_be_switched_off(admin_client, form):
+    admin_client.post("/cameras/add/", form := form | {"address": "rtsp://10.9.0.1/"})
+    Site.objects.update(camera_networks="10.20.0.0/16")
+    admin_client.post(f"/cameras/{Camera.objects.get().pk}/", form | {"enabled": ""})
+    assert not Camera.objects.get().enabled

@@ -102,3 +102,25 @@ def test_the_privacy_page_says_why_what_for_how_long_and_who_looked(
         ("supervisor", 1)
     ]
     assert incident.get_absolute_url() in admin_client.get("/audit/?action=viewed").text
+
+
+def test_sending_the_form_twice_does_no_harm(owner, site):
+    for _ in range(2):
+        owner.post(f"/sites/{site.pk}/", FORM)
+    removal = {
+        "shifts-INITIAL_FORMS": 1,
+        "shifts-0-id": Shift.objects.get().pk,
+        "shifts-0-DELETE": "on",
+    }
+    assert [owner.post(f"/sites/{site.pk}/", FORM | removal).status_code for _ in range(2)] == [
+        302,
+        302,
+    ]
+    assert (
+        "removed meanwhile"
+        in owner.post(f"/sites/{site.pk}/", FORM | removal | {"shifts-0-DELETE": ""}).text
+    )
+
+
+def test_names_that_differ_only_in_case_are_one(admin_client, site):
+    assert "already exists" in admin_client.post("/sites/add/", FORM | {"name": "NORTH"}).text

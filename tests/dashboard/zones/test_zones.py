@@ -143,3 +143,21 @@ def test_a_trial_is_recorded_and_alerts_nobody(admin_client, admin_user, camera)
     assert str(trial.id) not in admin_client.get("/incidents/").text
     assert str(trial.id) in admin_client.get("/incidents/?trials=1").text
     assert "version 3" in admin_client.get(f"/incidents/{trial.id}/").text
+
+
+def test_sending_a_form_twice_makes_one_zone_and_one_permit(owner, camera):
+    for _ in range(2):
+        add(owner, camera)
+        until = f"{timezone.now() + timedelta(days=2):%Y-%m-%d}T12:00"
+        owner.post(
+            f"/zones/{Zone.objects.get().pk}/permit/",
+            {"kind": "no_belt", "until": until, "reason": "Lift"},
+        )
+    assert Permit.objects.running().count() == 1
+
+    owner.post(
+        f"/zones/{Zone.objects.get().pk}/",
+        FORM | {"kind": "mask", "periods-TOTAL_FORMS": 1, "periods-0-days": 0},
+    )
+    assert (Zone.objects.get().kind, Permit.objects.running().count()) == ("mask", 0)
+    assert Entry.objects.filter(action="removed").count() == 2

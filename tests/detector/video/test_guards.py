@@ -21,6 +21,8 @@ from tests.support.cameras import (
     send_status,
 )
 from tests.support.footage import grey, write_video
+from tests.support.processes import wait_for
+from tests.support.reading import reading
 from tests.support.services import MediaMtx
 
 pytestmark = pytest.mark.slow
@@ -187,3 +189,17 @@ def test_http_gets_the_password_unchanged_and_only_once(scheme, password, expect
 def test_a_server_that_accepts_and_says_nothing_is_unreachable():
     with rtsp_server(lambda _: None) as (url, _):
         assert outcome(url) == Problem.NO_ANSWER
+
+
+def test_a_substream_that_is_refused_is_left_alone_and_the_main_stream_stands_in():
+    asked = []
+
+    def camera(handler):
+        asked.append(handler.path)
+        if handler.path == "/sub":
+            return send_status(handler, 401)
+        return send_mjpeg(handler, repeat(jpeg(grey(9)), 20))
+
+    with http_server(camera) as url, reading(f"{url}/sub", f"{url}/main") as (frames, _):
+        wait_for(lambda: asked.count("/main") > 1)
+    assert (asked.count("/sub"), bool(frames)) == (1, True)
