@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
-from detector import drawing, privacy
+from detector import privacy
 from detector.case import Case
 from detector.finder import Finder
+from detector.overlay import Overlay
 from detector.pose import estimator
 from detector.ppe import evidence
 from detector.ppe.calibration import Calibration
@@ -33,13 +34,13 @@ class Report:
     faces: list[Floats] = field(default_factory=list)
     misaimed: bool = False  # the camera has been moved
 
-    def shown(self, people: Sequence[Person], longest: int | None = None) -> Picture:
-        """The only form in which a frame may leave: masked, blurred, and with these people marked."""
-        rules, picture = self.scene.rules, self.frame.picture
+    def overlay(self, people: Sequence[Person]) -> Overlay:
+        rules, side = self.scene.rules, max(self.frame.picture.shape[:2])
         faces = self.faces if rules.blur_faces else ()
-        canvas = privacy.concealed(picture, faces, rules.masks, longest, misaimed=self.misaimed)
-        drawing.mark(canvas, people, max(canvas.shape[:2]) / max(picture.shape[:2]))
-        return canvas
+        return Overlay(self.frame.time_s, side, faces, rules.masks, self.misaimed, people)
+
+    def shown(self, people: Sequence[Person], longest: int | None = None) -> Picture:
+        return self.overlay(people).on(self.frame.picture, longest)
 
 
 def subject(picture: Picture, track: Track) -> Subject:

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from dashboard.accounts.models import SetupLink
 from dashboard.live import push
+from dashboard.notifications.courier import Courier
 from sitesafety import startup_cameras
 from sitesafety.asgi import application
 lazy from sitesafety.embedded import embedded_celery
@@ -53,7 +54,7 @@ def serve(host: str, port: int, sources: Sequence[str], *, demo: bool) -> int:
             lifespan="off",
             log_config=None,
             access_log=False,
-            ws_max_size=4096,
+            ws_max_size=2**14,
             ws_per_message_deflate=False,  # pictures are compressed already
             timeout_graceful_shutdown=3,
         )
@@ -82,7 +83,9 @@ def serve(host: str, port: int, sources: Sequence[str], *, demo: bool) -> int:
             signal.signal(number, stop)
         runner = stack.enter_context(asyncio.Runner())
         push.use_loop(runner.get_loop())
-        if not settings.REDIS_URL:
+        if settings.REDIS_URL:
+            stack.callback(Courier().stop)  # someone must tell when every worker is dead
+        else:
             stack.enter_context(embedded_celery(on_exit=stop))
         runner.run(server.serve([listener]))
     return 0

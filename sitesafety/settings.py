@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "dashboard.cameras",
     "dashboard.zones",
     "dashboard.incidents",
+    "dashboard.notifications",
     "dashboard.live",
 ]
 MIDDLEWARE = [
@@ -51,6 +52,7 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -63,6 +65,9 @@ ROOT_URLCONF = "sitesafety.urls"
 TIME_ZONE = "UTC"
 
 DASHBOARD_DIR = Path(dashboard.__file__).parent
+LANGUAGE_CODE, LANGUAGES = "en", [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [DASHBOARD_DIR / "locale"]
+LANGUAGE_COOKIE_NAME, LANGUAGE_COOKIE_AGE = "sitesafety_language", 365 * 24 * 3600
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -73,7 +78,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "builtins": ["django.templatetags.i18n", "dashboard.wording"],
         },
     }
 ]
@@ -129,7 +135,7 @@ CHANNEL_LAYERS = {
         "CONFIG": {"hosts": [REDIS_URL]},
     }
     if REDIS_URL
-    else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    else {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}
 }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
@@ -148,5 +154,11 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"sitesafety": {"level": "INFO"}, "django": {"level": "ERROR"}},
+    "loggers": {
+        "sitesafety": {"level": "INFO"},
+        "django": {"level": "ERROR"},
+        # What these two say may quote a contact's address.
+        "apprise": {"propagate": False},
+        "urllib3": {"propagate": False},
+    },
 }

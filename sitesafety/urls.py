@@ -9,5 +9,6 @@ urlpatterns = [
     path("sites/", include("dashboard.sites.urls")),
     path("users/", include("dashboard.users.urls")),
     path("cameras/", include("dashboard.cameras.urls")),
-    path("incidents/", include("dashboard.incidents.urls")),
+    path("", include("dashboard.incidents.urls")),
+    path("", include("dashboard.notifications.urls")),
 ]

@@ -1,5 +1,7 @@
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView, LogoutView, PasswordResetDoneView
 from django.urls import path
+from django.views.i18n import JavaScriptCatalog, set_language
 
 from dashboard.accounts import passwords, views
 from dashboard.accounts.models import SetupLink
@@ -12,6 +14,12 @@ mailed = PasswordResetDoneView.as_view(template_name="accounts/reset_done.html")
 urlpatterns = [
     path("login/", login, name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
+    path("language/", login_not_required(set_language), name="set_language"),
+    path(
+        "words.js",
+        login_not_required(JavaScriptCatalog.as_view(packages=["dashboard.live"])),
+        name="words",
+    ),
     path("setup/<str:token>/", views.setup, name="setup"),
     path("password/", passwords.Change.as_view(), name="password_change"),
     path("reset/", passwords.Reset.as_view(), name="password_reset"),

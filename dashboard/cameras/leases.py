@@ -87,7 +87,7 @@ def take_fair_share(worker_id: UUID) -> None:
 def lease_of(camera: Camera, worker_id: UUID, refused: Collection[str]) -> Lease:
     address, view = camera.source, getattr(camera, "view", None) or View()
     login = address.fingerprint if address else ""
-    source = None
+    source, is_watched = None, camera.watched_until and camera.watched_until > camera.now
     # A test that was refused does not cut off a stream that is still running.
     if address and (login not in refused or camera.is_analysed):
         source = Source(address.urls, camera.site.networks, camera.rotation)
@@ -103,7 +103,7 @@ def lease_of(camera: Camera, worker_id: UUID, refused: Collection[str]) -> Lease
         rules=Rules(camera.required, camera.down_after_s, blur_faces=camera.site.blur_faces),
         is_demo=camera.is_demo,
         pans=camera.pans,
-        watched=bool(camera.watched_until and camera.watched_until > camera.now),
+        watched_px=camera.watched_px if is_watched else 0,
         survey=Survey(camera.pk, camera.aim_number, bytes(view.scene), tuple(view.heights)),
         still_wanted=camera.still_number
         if camera.still_number != (view.still_number or 0)

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 from django.db.models.functions import Now
 
 from dashboard.accounts.models import ScopedQuerySet
@@ -29,6 +29,11 @@ ROTATIONS = {0: "None", 90: "90° clockwise", 180: "180°", 270: "90° anticlock
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> Self:
         return self.filter(seen_at__gt=Now() - LEASE)
+
+    def dead(self) -> Self:
+        """Silent without having resigned, and not started again on the same host."""
+        successors = self.alive().filter(host=OuterRef("host"), joined_at__gt=OuterRef("seen_at"))
+        return self.filter(~Exists(successors), seen_at__lte=Now() - LEASE).order_by("seen_at")
 
     def gear_labels(self) -> dict[Item, str]:
         """Each check's name, marked if it is low-confidence on any running worker."""
@@ -110,6 +115,7 @@ class Camera(models.Model):
 
     # Set by open live pages: pictures are encoded only while someone looks.
     watched_until = models.DateTimeField(null=True)
+    watched_px = models.PositiveSmallIntegerField(default=0)
 
     objects = CameraQuerySet.as_manager()
     now: datetime  # from `with_state`

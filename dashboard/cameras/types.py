@@ -7,6 +7,8 @@ from detector.rules import Rules
 from detector.sources import Source
 from detector.vocabulary import Fault, Item
 
+TILE_SIZES = (384, 768, 1280)  # pixels on the longer side
+
 
 @dataclass(frozen=True)
 class WorkerInfo:
@@ -49,7 +51,7 @@ class Lease:
     rules: Rules  # without zones
     is_demo: bool
     pans: bool
-    watched: bool
+    watched_px: int  # the size of tile that someone wants; 0 while nobody looks
     survey: Survey
     still_wanted: int | None  # its number
 

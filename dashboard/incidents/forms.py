@@ -1,11 +1,25 @@
+from datetime import timedelta
+
 from django import forms
 from django.db.models import Q
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import Visitor
 from dashboard.cameras.models import Camera
-from dashboard.incidents.models import KIND_CHOICES, IncidentQuerySet, Origin, Status
+from dashboard.incidents import handling, mutes
+from dashboard.incidents.models import (
+    KIND_LABELS,
+    NOTE_LENGTH,
+    Incident,
+    IncidentQuerySet,
+    Origin,
+    Review,
+    Status,
+)
 from dashboard.sites.models import Site
+
+MUTE_LENGTHS = {15: _("15 minutes"), 60: _("1 hour"), 240: _("4 hours"), 480: _("8 hours")}
 
 
 class CameraChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
@@ -14,22 +28,31 @@ class CameraChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 
 class IncidentFilter(forms.Form):
-    kind = forms.ChoiceField(required=False, choices=[("", "All kinds"), *KIND_CHOICES])
-    status = forms.ChoiceField(required=False, choices=[("", "Any status"), *Status.choices])
+    kind = forms.ChoiceField(
+        label=_("Kind"), required=False, choices={"": _("All kinds"), **KIND_LABELS}
+    )
+    status = forms.ChoiceField(
+        label=_("Status"), required=False, choices=[("", _("Any status")), *Status.choices]
+    )
 
     trials = forms.BooleanField(
-        label="Show",
+        label=_("Show"),
         required=False,
-        widget=forms.Select(choices=[("", "No trials"), ("1", "Only trials")]),
+        widget=forms.Select(choices=[("", _("No trials")), ("1", _("Only trials"))]),
     )
 
     def __init__(self, data: QueryDict, user: Visitor) -> None:
         super().__init__(data)
         sites, cameras = Site.objects.visible_to(user), Camera.objects.visible_to(user)
         self.fields["camera"] = CameraChoice(
-            cameras.select_related("site"), required=False, empty_label="All cameras"
+            cameras.select_related("site"),
+            required=False,
+            label=_("Camera"),
+            empty_label=_("All cameras"),
         )
-        self.fields["site"] = forms.ModelChoiceField(sites, required=False, empty_label="All sites")
+        self.fields["site"] = forms.ModelChoiceField(
+            sites, required=False, label=_("Site"), empty_label=_("All sites")
+        )
         self.order_fields(["site", "camera"])
 
     def apply(self, incidents: IncidentQuerySet) -> IncidentQuerySet:
@@ -38,3 +61,44 @@ class IncidentFilter(forms.Form):
         wanted = {name: value for name, value in self.cleaned_data.items() if value}
         trials = Q(origin=Origin.TRIAL)
         return incidents.filter(trials if wanted.pop("trials", False) else ~trials, **wanted)
+
+
+class HandlingForm(forms.Form):
+    """Names each incident, so that none is handled that its person has not seen."""
+
+    action = forms.ChoiceField(
+        choices=[(name, name) for name in ("acknowledge", "resolve", "confirm", "reject", "mute")]
+    )
+    note = forms.CharField(max_length=NOTE_LENGTH, required=False)
+    minutes = forms.TypedChoiceField(coerce=int, choices=MUTE_LENGTHS, required=False)
+
+    def __init__(self, data: QueryDict, user: Visitor) -> None:
+        super().__init__(data)
+        self.name = user.get_username()
+        # In one order for all, so that two who act on the same group cannot deadlock.
+        incidents = Incident.objects.visible_to(user).order_by("pk")
+        self.fields["incident"] = forms.ModelMultipleChoiceField(incidents)
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("action") == "mute" and (
+            not data.get("minutes") or any(i.is_urgent for i in data.get("incident", ()))
+        ):
+            raise forms.ValidationError(_("A mute needs a length, and a fall cannot be muted."))
+
+    def save(self) -> list[Incident]:
+        action, note = self.cleaned_data["action"], self.cleaned_data["note"]
+        incidents = list(self.cleaned_data["incident"])
+        if action == "mute":
+            mutes.mute(incidents, self.name, timedelta(minutes=self.cleaned_data["minutes"]))
+        for incident in incidents:
+            match action:
+                case "acknowledge":
+                    handling.acknowledge(incident, self.name)
+                case "resolve":
+                    handling.resolve(incident, self.name, note)
+                case "confirm":
+                    handling.review(incident, self.name, Review.CONFIRMED, note)
+                case "reject":
+                    handling.review(incident, self.name, Review.FALSE, note)
+        return incidents

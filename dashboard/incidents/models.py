@@ -1,34 +1,78 @@
+from datetime import timedelta
 from typing import Self
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import ScopedQuerySet
+from dashboard.audit.log import Settings
 from dashboard.cameras.models import Camera
 from dashboard.cameras.templatetags.spans import span
 from dashboard.sites.models import NAME_LENGTH, Site
 from detector.vocabulary import Kind
 
-KIND_CHOICES = [(kind.value, kind.label) for kind in Kind]
+KIND_LABELS = {kind.value: _(kind.label) for kind in Kind}
+STAYED_DOWN = _("Fall, stayed down")
+NOTE_LENGTH = 500
+CLIP_EXPECTED_FOR = timedelta(minutes=5)
 
 
 class Origin(models.TextChoices):
-    LIVE = "live"
-    TRIAL = "trial"
-    DEMO = "demo"
+    LIVE = "live", _("Live")
+    TRIAL = "trial", _("Trial")
+    DEMO = "demo", _("Demo")
 
 
 class Status(models.TextChoices):
-    NEW = "new"
-    ACKNOWLEDGED = "acknowledged"
-    RESOLVED = "resolved"
+    NEW = "new", _("New")
+    ACKNOWLEDGED = "acknowledged", _("Acknowledged")
+    RESOLVED = "resolved", _("Resolved")
 
 
 class Review(models.TextChoices):
-    UNREVIEWED = "unreviewed"
-    CONFIRMED = "confirmed"
-    FALSE = "false"
+    UNREVIEWED = "unreviewed", _("Unreviewed")
+    CONFIRMED = "confirmed", _("Confirmed")
+    FALSE = "false", _("False")
+
+
+class Clip(models.Model):
+    """Incidents on one camera that are raised within seconds of each other share one."""
+
+    id = models.UUIDField(primary_key=True)
+    site = models.ForeignKey(Site, models.PROTECT)
+    starts_at = models.DateTimeField()
+    file = models.FileField()
+
+    class Meta:
+        indexes = [models.Index(fields=["site", "starts_at"], name="clip_by_age")]
+
+    def __str__(self) -> str:
+        return f"Clip from {self.starts_at}"
+
+
+class MuteQuerySet(ScopedQuerySet["Mute"]):
+    def running(self) -> Self:
+        return self.filter(until__gt=timezone.now())
+
+
+class Mute(models.Model):
+    camera = models.ForeignKey(Camera, models.CASCADE)
+    kind = models.CharField(max_length=20, choices=KIND_LABELS)
+    spot = models.JSONField()
+    set_by = models.CharField(max_length=150)
+    until = models.DateTimeField()
+
+    objects = MuteQuerySet.as_manager()
+    site_path = "camera__site"
+
+    def __str__(self) -> str:
+        return f"Mute of {Kind(self.kind).label.lower()} on {self.camera}"
+
+    def settings(self) -> Settings:
+        return {"Until": self.camera.site.written(self.until)}
 
 
 class IncidentQuerySet(ScopedQuerySet["Incident"]):
@@ -36,7 +80,7 @@ class IncidentQuerySet(ScopedQuerySet["Incident"]):
         return self.filter(status__in=[Status.NEW, Status.ACKNOWLEDGED])
 
     def alerting(self) -> Self:
-        return self.unresolved().exclude(origin=Origin.TRIAL)
+        return self.unresolved().filter(mute=None).exclude(origin=Origin.TRIAL)
 
     def alarms(self) -> Self:
         return self.alerting().filter(low_confidence=False)
@@ -48,7 +92,7 @@ class IncidentQuerySet(ScopedQuerySet["Incident"]):
 class Incident(models.Model):
     # Set by the worker. The id is that of its finding.
     id = models.UUIDField(primary_key=True)
-    kind = models.CharField(max_length=20, choices=KIND_CHOICES)
+    kind = models.CharField(max_length=20, choices=KIND_LABELS)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.LIVE)
     site = models.ForeignKey(Site, models.PROTECT, null=True)
     camera = models.ForeignKey(Camera, models.SET_NULL, null=True)
@@ -60,6 +104,8 @@ class Incident(models.Model):
     ended_at = models.DateTimeField(null=True)
     snapshot = models.FileField(blank=True)
     snapshot_deleted = models.BooleanField(default=False)  # for its age
+    clip = models.ForeignKey(Clip, models.SET_NULL, null=True)
+    spot = models.JSONField(null=True)  # the person's box, from 0 to 1 across and down
     # What raised it, as it was then.
     rule = models.JSONField(default=dict)
     model_version = models.CharField(max_length=32, blank=True)
@@ -74,6 +120,7 @@ class Incident(models.Model):
     acknowledged_by = models.CharField(max_length=150, blank=True)
     resolved_at = models.DateTimeField(null=True)
     resolved_by = models.CharField(max_length=150, blank=True)
+    mute = models.ForeignKey(Mute, models.SET_NULL, null=True, related_name="incidents")
 
     objects = IncidentQuerySet.as_manager()
 
@@ -91,14 +138,18 @@ class Incident(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.label} at {self.camera_name}"
+        return f"{Kind(self.kind).label} at {self.camera_name}"
 
     def get_absolute_url(self) -> str:
         return reverse("incident", args=[self.pk])
 
     @property
     def label(self) -> str:
-        return "Fall, stayed down" if self.escalated_at else self.get_kind_display()
+        return str(STAYED_DOWN if self.escalated_at else self.get_kind_display())
+
+    @property
+    def expects_clip(self) -> bool:
+        return not self.clip_id and timezone.now() - self.raised_at < CLIP_EXPECTED_FOR
 
     @property
     def needs_review(self) -> bool:
@@ -110,4 +161,17 @@ class Incident(models.Model):
 
     @property
     def duration(self) -> str:
-        return "Ongoing" if self.ended_at is None else span(self.ended_at - self.started_at)
+        return span(self.ended_at - self.started_at) if self.ended_at else str(_("Ongoing"))
+
+
+class Note(models.Model):
+    incident = models.ForeignKey(Incident, models.CASCADE, related_name="notes")
+    author = models.CharField(max_length=150)
+    at = models.DateTimeField(default=timezone.now)
+    text = models.CharField(max_length=NOTE_LENGTH)
+
+    class Meta:
+        ordering = ["at", "pk"]
+
+    def __str__(self) -> str:
+        return self.text

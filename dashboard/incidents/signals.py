@@ -7,7 +7,9 @@ from django.dispatch import Signal
 
 from dashboard.incidents.models import Incident
 
+incident_alarmed = Signal()  # inside the transaction that raises, escalates or unmutes it
 incident_changed = Signal()
+something_changed = Signal()  # else that the live page shows
 
 
 def announce(pk: UUID) -> None:
@@ -17,3 +19,7 @@ def announce(pk: UUID) -> None:
         incident_changed.send(Incident, incident=Incident.objects.get(pk=pk))
 
     transaction.on_commit(send, robust=True)
+
+
+def wall_changed() -> None:
+    transaction.on_commit(lambda: something_changed.send(None), robust=True)

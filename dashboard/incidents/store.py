@@ -13,9 +13,10 @@ from django.db.models import F
 from django.utils import timezone
 
 from dashboard.cameras.models import Camera
-from dashboard.incidents.models import Incident, Origin
-from dashboard.incidents.signals import announce
-from dashboard.incidents.types import FindingRecord, Ongoing, Sighted
+from dashboard.incidents import mutes
+from dashboard.incidents.models import Clip, Incident, Origin
+from dashboard.incidents.signals import announce, incident_alarmed
+from dashboard.incidents.types import ClipRecord, FindingRecord, Ongoing, Sighted
 from dashboard.sites.models import Site
 from detector.vocabulary import Kind
 
@@ -36,12 +37,11 @@ def was_held_by_another(camera: Camera, record: FindingRecord) -> bool:
     )
 
 
-def save_snapshot(record: FindingRecord) -> str:
-    name = f"snapshots/{record.raised_at:%Y/%m/%d}/{record.id}.jpg"
+def save_file(name: str, content: bytes) -> str:
     try:
-        return default_storage.save(name, ContentFile(record.snapshot))
-    except OSError as error:  # the alarm matters more than its picture
-        log.error("An incident has no snapshot: %s", error)
+        return default_storage.save(name, ContentFile(content))
+    except OSError as error:  # the alarm matters more than its evidence
+        log.error("An incident lacks evidence: %s", error)
         return ""
 
 
@@ -52,7 +52,7 @@ def store(record: FindingRecord) -> None:
     row = Incident.objects.filter(pk=record.id)
     if camera and was_held_by_another(camera, record) and not row.exists():
         return
-    incident, _ = Incident.objects.get_or_create(
+    incident, is_news = Incident.objects.get_or_create(
         id=record.id,
         defaults={
             "kind": record.kind,
@@ -66,15 +66,32 @@ def store(record: FindingRecord) -> None:
             "started_at": record.started_at,
             "raised_at": record.raised_at,
             "last_seen_at": record.started_at,
+            "spot": record.spot,
+            "mute": lambda: mutes.covering(record.camera_id, record.kind, record.spot),
         },
     )
     if record.snapshot and not incident.snapshot:
-        row.update(snapshot=save_snapshot(record))
-    if record.escalated_at:
-        row.filter(escalated_at=None).update(escalated_at=record.escalated_at)
+        name = f"snapshots/{record.raised_at:%Y/%m/%d}/{record.id}.jpg"
+        row.update(snapshot=save_file(name, record.snapshot))
+    if record.escalated_at and row.filter(escalated_at=None).update(
+        escalated_at=record.escalated_at
+    ):
+        incident.escalated_at, is_news = record.escalated_at, True
     if record.ended_at:
         row.update(ended_at=record.ended_at, trace=None)
+    if is_news:
+        incident_alarmed.send(Incident, incident=incident)
     announce(record.id)
+
+
+def store_clip(record: ClipRecord) -> None:
+    """Idempotent. A clip whose findings were all turned away is dropped."""
+    rows = Incident.objects.filter(pk__in=record.incident_ids, site__isnull=False)
+    if not (first := rows.first()):
+        return
+    if name := save_file(f"clips/{record.starts_at:%Y/%m/%d}/{record.id}.mp4", record.video):
+        fields = {"site": first.site, "starts_at": record.starts_at, "file": name}
+        rows.update(clip=Clip.objects.get_or_create(id=record.id, defaults=fields)[0])
 
 
 def keep_open(sightings: Mapping[UUID, Sighted]) -> None:

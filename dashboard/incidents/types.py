@@ -1,4 +1,4 @@
-"""A finding on its way from a worker to the database. Importable without Django."""
+"""Findings and clips on their way from a worker to the database. Importable without Django."""
 
 import json
 from base64 import b64decode, b64encode
@@ -51,6 +51,7 @@ class FindingRecord:
     low_confidence: bool = False
     escalated_at: datetime | None = None
     ended_at: datetime | None = None
+    spot: list[float] | None = None  # the person's box, from 0 to 1 across and down
     snapshot: bytes = field(default=b"", repr=False)
 
     def to_json(self) -> str:
@@ -67,4 +68,25 @@ class FindingRecord:
             fields[name] = fields[name] and datetime.fromisoformat(fields[name])
         return cls(
             **fields | {"kind": Kind(fields["kind"]), "snapshot": b64decode(fields["snapshot"])}
+        )
+
+
+@dataclass(frozen=True)
+class ClipRecord:
+    id: UUID
+    incident_ids: tuple[UUID, ...]
+    starts_at: datetime
+    video: bytes = field(repr=False)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self) | {"video": b64encode(self.video).decode()}, default=str)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        fields = json.loads(text)
+        return cls(
+            UUID(fields["id"]),
+            tuple(map(UUID, fields["incident_ids"])),
+            datetime.fromisoformat(fields["starts_at"]),
+            b64decode(fields["video"]),
         )

@@ -1,23 +1,12 @@
-from functools import partial
-
 from django.urls import path
 
-from dashboard.incidents import handling, views
-from dashboard.incidents.models import Review
-
-ACTIONS = {
-    "acknowledge": handling.acknowledge,
-    "resolve": handling.resolve,
-    "confirm": partial(handling.review, outcome=Review.CONFIRMED),
-    "reject": partial(handling.review, outcome=Review.FALSE),
-}
+from dashboard.incidents import views
 
 urlpatterns = [
-    path("", views.incident_list, name="incidents"),
-    path("<uuid:pk>/", views.incident_detail, name="incident"),
-    path("<uuid:pk>/snapshot.jpg", views.snapshot, name="incident-snapshot"),
-    *(
-        path(f"<uuid:pk>/{name}/", views.handle, {"action": action}, f"incident-{name}")
-        for name, action in ACTIONS.items()
-    ),
+    path("incidents/", views.incident_list, name="incidents"),
+    path("incidents/handle/", views.handle, name="incident-handle"),
+    path("incidents/<uuid:pk>/", views.incident_detail, name="incident"),
+    path("incidents/<uuid:pk>/snapshot.jpg", views.snapshot, name="incident-snapshot"),
+    path("incidents/<uuid:pk>/clip.mp4", views.clip, name="incident-clip"),
+    path("mutes/<int:pk>/lift/", views.lift_mute, name="mute-lift"),
 ]

@@ -1,7 +1,7 @@
-from collections.abc import Callable
 from uuid import UUID
 
 from django.core.paginator import Paginator
+from django.db.models.fields.files import FieldFile
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import cache_control
@@ -9,8 +9,10 @@ from django.views.decorators.http import require_POST
 
 from dashboard.audit import log
 from dashboard.audit.models import Action
-from dashboard.incidents.forms import IncidentFilter
-from dashboard.incidents.models import Incident
+from dashboard.incidents import mutes
+from dashboard.incidents.forms import HandlingForm, IncidentFilter
+from dashboard.incidents.models import NOTE_LENGTH, Clip, Incident, Mute
+from dashboard.incidents.ranges import ranged
 
 PAGE_SIZE = 25
 
@@ -29,22 +31,45 @@ def incident_list(request: HttpRequest) -> HttpResponse:
 
 
 def incident_detail(request: HttpRequest, pk: UUID) -> HttpResponse:
-    return render(request, "incidents/detail.html", {"incident": find(request, pk)})
+    context = {"incident": find(request, pk), "note_length": NOTE_LENGTH}
+    return render(request, "incidents/detail.html", context)
+
+
+def evidence(
+    request: HttpRequest, incident: Incident, stored: FieldFile, kind: str
+) -> HttpResponse:
+    try:
+        with stored.open() as file:
+            response = ranged(file, request.headers.get("Range", ""), kind)
+    except ValueError, FileNotFoundError:
+        raise Http404 from None
+    url = incident.get_absolute_url()
+    log.record_look(request.user, incident.site, Action.VIEWED, str(incident), url)
+    return response
 
 
 @cache_control(private=True, no_cache=True)
 def snapshot(request: HttpRequest, pk: UUID) -> HttpResponse:
-    try:
-        with (incident := find(request, pk)).snapshot.open() as file:
-            url = incident.get_absolute_url()
-            log.record_look(request.user, incident.site, Action.VIEWED, str(incident), url)
-            return HttpResponse(file.read(), content_type="image/jpeg")
-    except ValueError, FileNotFoundError:
-        raise Http404 from None
+    incident = find(request, pk)
+    return evidence(request, incident, incident.snapshot, "image/jpeg")
+
+
+@cache_control(private=True, no_cache=True)
+def clip(request: HttpRequest, pk: UUID) -> HttpResponse:
+    incident = find(request, pk)
+    return evidence(request, incident, (incident.clip or Clip()).file, "video/mp4")
 
 
 @require_POST
-def handle(request: HttpRequest, pk: UUID, action: Callable[[Incident, str], None]) -> HttpResponse:
-    incident = find(request, pk)
-    action(incident, request.user.get_username())
-    return redirect(incident)
+def handle(request: HttpRequest) -> HttpResponse:
+    if not (form := HandlingForm(request.POST, request.user)).is_valid():
+        return HttpResponse(status=404 if "incident" in form.errors else 400)
+    first, *_ = form.save()
+    return redirect(first) if request.accepts("text/html") else HttpResponse(status=204)
+
+
+@require_POST
+def lift_mute(request: HttpRequest, pk: int) -> HttpResponse:
+    mute = get_object_or_404(Mute.objects.visible_to(request.user), pk=pk)
+    mutes.lift(mute, request.user.get_username())
+    return HttpResponse(status=204)

@@ -61,5 +61,10 @@ def incident(incident: Incident, **_: object) -> None:
         sent.add_done_callback(warn_if_lost)
 
 
-def picture(camera_id: int, jpeg: bytes) -> None:
-    send(pictures_of(camera_id), {"type": "picture", "camera_id": camera_id, "jpeg": jpeg})
+def nudge(**_: object) -> None:
+    send(INCIDENTS, {"type": "nudge"})
+
+
+def picture(camera_id: int, jpeg: bytes, age_s: float) -> None:
+    data = camera_id.to_bytes(4) + max(0, round(1000 * age_s)).to_bytes(4) + jpeg
+    send(pictures_of(camera_id), {"type": "picture", "camera_id": camera_id, "data": data})

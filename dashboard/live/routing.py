@@ -9,9 +9,11 @@ from django.urls import path, re_path
 from dashboard.live.consumers import LiveConsumer
 
 refuse = WebsocketDenier.as_asgi()
-routes = AuthMiddlewareStack(
-    URLRouter([path("ws/live/", LiveConsumer.as_asgi()), re_path("", refuse)])
-)
+live = [
+    path(f"ws/live/{code}/", LiveConsumer.as_asgi(), {"language": code})
+    for code, _ in settings.LANGUAGES
+]
+routes = AuthMiddlewareStack(URLRouter([*live, re_path("", refuse)]))
 
 
 def is_same_origin(scope: dict[str, Any]) -> bool:

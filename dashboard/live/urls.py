@@ -1,4 +1,9 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-urlpatterns = [path("", TemplateView.as_view(template_name="live/wall.html"), name="live")]
+from dashboard.live import views
+
+urlpatterns = [
+    path("", views.wall, name="live"),
+    path("keep-alive/", views.keep_alive, name="keep-alive"),
+    path("sites/<int:pk>/handover/", views.write_handover, name="handover"),
+]

@@ -23,6 +23,7 @@ def statement(request: HttpRequest, pk: int) -> HttpResponse:
         "site": site,
         "now": timezone.now(),
         "cameras": site.cameras.prefetch_related("zones__shifts", "zones__periods"),
+        "contacts": site.contacts.filter(enabled=True),
         "members": site.memberships.filter(
             user__is_active=True, user__is_superuser=False
         ).select_related("user"),

@@ -8,7 +8,7 @@ from django import forms
 
 from dashboard.accounts.models import Visitor
 from dashboard.accounts.names import folded, is_taken
-from dashboard.sites.models import Shift, Site
+from dashboard.sites.models import Scheduled, Shift, Site, Weekly
 from dashboard.sites.periods import DAYS
 
 MOST_PERIODS = 20
@@ -68,6 +68,18 @@ class WeeklyForm(forms.ModelForm):  # type: ignore[type-arg]
     end = forms.TimeField(label="To", widget=forms.TimeInput({"type": "time"}, "%H:%M"))
 
 
+def periods_of(owner: type[Scheduled], period: type[Weekly]) -> Any:
+    return forms.inlineformset_factory(
+        owner,
+        period,
+        WeeklyForm,
+        fields=["days", "start", "end"],
+        extra=0,
+        max_num=MOST_PERIODS,
+        validate_max=True,
+    )
+
+
 class BaseShiftFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
     def clean(self) -> None:
         super().clean()
@@ -77,11 +89,13 @@ class BaseShiftFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
             names[key] = (
                 "" if form.cleaned_data.get("DELETE") else form.cleaned_data.get("name", "")
             )
-            # A zone that lost its only shift would hold around the clock.
-            if shift.pk and form.cleaned_data.get("DELETE") and (zone := shift.zones.first()):
-                raise forms.ValidationError(
-                    f"The shift {form.initial['name']} is in the schedule of {zone} on {zone.camera}."
-                )
+            # What lost its only shift would hold around the clock.
+            if shift.pk and form.cleaned_data.get("DELETE"):
+                zone = shift.zones.first()
+                if user := f"{zone} on {zone.camera}" if zone else shift.contacts.first():
+                    raise forms.ValidationError(
+                        f"The shift {form.initial['name']} is in the schedule of {user}."
+                    )
         kept = [folded(name) for name in names.values() if name]
         if len(set(kept)) < len(kept):
             raise forms.ValidationError("The site has another shift with this name.")

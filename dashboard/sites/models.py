@@ -1,12 +1,15 @@
+from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.translation import gettext as _
 from tzlocal import get_localzone_name
 
 from dashboard.accounts.models import ScopedQuerySet
 from dashboard.audit.log import Settings, yes_no
-from dashboard.sites.periods import Period
+from dashboard.sites.periods import Period, any_holds
 from detector.sources import Networks
 
 NAME_LENGTH = 80
@@ -44,6 +47,9 @@ class Site(models.Model):
     def networks(self) -> Networks:
         return Networks(tuple(self.camera_networks.split()))
 
+    def written(self, at: datetime) -> str:
+        return f"{at.astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
+
     def settings(self) -> Settings:
         return {
             "Name": self.name,
@@ -70,6 +76,27 @@ class Weekly(models.Model):
     @property
     def period(self) -> Period:
         return Period(tuple(self.days), self.start, self.end)
+
+
+class Scheduled(models.Model):
+    """It holds during its shifts and periods, and with none of either always."""
+
+    shifts: Any
+    periods: Any
+
+    class Meta:
+        abstract = True
+
+    @property
+    def weekly(self) -> list[Weekly]:
+        return [*self.shifts.all(), *self.periods.all()]
+
+    @property
+    def schedule(self) -> str:
+        return "; ".join(map(str, self.weekly)) or _("Always")
+
+    def holds(self, at: datetime, zone: ZoneInfo) -> bool:
+        return any_holds([weekly.period for weekly in self.weekly], at, zone)
 
 
 class Shift(Weekly):

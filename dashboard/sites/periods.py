@@ -1,5 +1,6 @@
 """Stretches of time that return every week. Importable without Django."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import groupby
@@ -38,3 +39,8 @@ class Period:
         ]
         days = ", ".join(f"{run[0]} to {run[-1]}" if run[2:] else ", ".join(run) for run in runs)
         return f"{days} {self.start:%H:%M}-{self.end:%H:%M}"
+
+
+def any_holds(periods: Sequence[Period], at: datetime, zone: ZoneInfo) -> bool:
+    """No period at all means always."""
+    return not periods or any(period.holds(at, zone) for period in periods)

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from dashboard.accounts.names import is_taken
 from dashboard.cameras.models import Worker
-from dashboard.sites.forms import MOST_PERIODS, WeeklyForm
+from dashboard.sites.forms import periods_of
 from dashboard.zones import outlines
 from dashboard.zones.models import Permit, Zone, ZonePeriod
 from detector.rules import ZoneKind
@@ -73,15 +73,7 @@ class ZoneForm(forms.ModelForm):  # type: ignore[type-arg]
                 self.add_error("required_gear", "Choose what people must wear here.")
 
 
-PeriodFormSet = forms.inlineformset_factory(
-    Zone,
-    ZonePeriod,
-    WeeklyForm,
-    fields=["days", "start", "end"],
-    extra=0,
-    max_num=MOST_PERIODS,
-    validate_max=True,
-)
+PeriodFormSet = periods_of(Zone, ZonePeriod)
 
 
 class PermitForm(forms.ModelForm):  # type: ignore[type-arg]

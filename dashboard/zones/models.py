@@ -10,7 +10,7 @@ from django.utils import timezone
 from dashboard.accounts.models import ScopedQuerySet
 from dashboard.audit.log import Settings, yes_no
 from dashboard.cameras.models import Camera
-from dashboard.sites.models import Shift, Weekly
+from dashboard.sites.models import Scheduled, Shift, Weekly
 from dashboard.zones import outlines
 from dashboard.zones.plan import Plan, Timed
 from detector import rules
@@ -31,7 +31,7 @@ class ZoneQuerySet(ScopedQuerySet["Zone"]):
         return self.prefetch_related("shifts", "periods", permits)
 
 
-class Zone(models.Model):
+class Zone(Scheduled):
     camera = models.ForeignKey(Camera, models.CASCADE, related_name="zones")
     name = models.CharField(max_length=80)
     kind = models.CharField(max_length=10, choices=KIND_LABELS, default=ZoneKind.GEAR.value)
@@ -66,14 +66,6 @@ class Zone(models.Model):
         """What a permit can lift here: the zone's own rules, and the camera's."""
         own = (*self.raises, *(item.violation for item in self.camera.required))
         return [*dict.fromkeys(own)] if self.raises else []
-
-    @property
-    def weekly(self) -> list[Weekly]:
-        return [*self.shifts.all(), *self.periods.all()]
-
-    @property
-    def schedule(self) -> str:
-        return "; ".join(map(str, self.weekly)) or "Always"
 
     @property
     def points(self) -> str:
@@ -140,8 +132,7 @@ class Permit(models.Model):
         return f"Permit for {self.get_kind_display().lower()} in {self.zone} on {self.zone.camera}"
 
     def settings(self) -> Settings:
-        until = self.until.astimezone(self.zone.camera.site.zone)
-        return {"Until": f"{until:%Y-%m-%d %H:%M %Z}", "Reason": self.reason}
+        return {"Until": self.zone.camera.site.written(self.until), "Reason": self.reason}
 
 
 def plans_of(camera_ids: Collection[int | None]) -> defaultdict[int | None, Plan]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from dashboard.sites.periods import Period
+from dashboard.sites.periods import Period, any_holds
 from detector.rules import Rules, Zone, ZoneKind
 from detector.vocabulary import Kind
 
@@ -19,7 +19,7 @@ class Timed:
 
     def at(self, now: datetime, time_zone: ZoneInfo) -> Zone | None:
         zone = replace(self.zone, permitted=tuple(kind for kind, end in self.permits if now < end))
-        if not self.periods or any(period.holds(now, time_zone) for period in self.periods):
+        if any_holds(self.periods, now, time_zone):
             return zone
         # A permit also lifts the camera's own rule, which has no schedule.
         return (

@@ -38,8 +38,10 @@ def frame_rate(stream: av.VideoStream) -> float:
     return float(stream.average_rate or stream.guessed_rate or ASSUMED_RATE)
 
 
-def to_picture(frame: av.VideoFrame, clockwise_degrees: int = 0) -> Picture:
-    rgb = frame.to_ndarray(format="rgb24", threads=1)
+def to_picture(frame: av.VideoFrame, clockwise_degrees: int = 0, longest: float = inf) -> Picture:
+    scale = min(1, longest / max(frame.width, frame.height))
+    width, height = round(scale * frame.width), round(scale * frame.height)
+    rgb = frame.to_ndarray(format="rgb24", width=width, height=height, threads=1)
     turns = round((frame.rotation - clockwise_degrees) / 90)
     return np.ascontiguousarray(np.rot90(rgb, turns), np.uint8)
 
@@ -65,9 +67,12 @@ class Sampler:
     def __init__(self, rate: float) -> None:
         self.interval_s, self.due_s = 1 / rate, -inf
 
-    def wants(self, time_s: float) -> bool:
+    def is_due(self, time_s: float) -> bool:
         # The allowance keeps jitter from costing frames of a stream that has just this rate.
-        if time_s < self.due_s - self.interval_s / 4:
+        return time_s >= self.due_s - self.interval_s / 4
+
+    def wants(self, time_s: float) -> bool:
+        if not self.is_due(time_s):
             return False
         on_time = time_s - self.due_s < self.interval_s
         self.due_s = (self.due_s if on_time else time_s) + self.interval_s

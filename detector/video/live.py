@@ -15,6 +15,7 @@ from detector.sources import PASSWORD_RETRY_S, UNREACHABLE, Problem, Source
 from detector.types import Frame
 from detector.video import streams
 from detector.video.decoding import MediaClock, Sampler, frame_rate, to_picture, video_stream
+from detector.video.ring import Encoding, Ring
 from detector.video.timing import Arrival, Backlog, Pacer
 
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
@@ -31,7 +32,7 @@ class LiveReader:
     ) -> None:
         """Frames come at up to `rate` a second, timed by `time.monotonic` when they arrived."""
         self.source, self.on_frame, self.on_problem = source, on_frame, on_problem
-        self.sampler = Sampler(rate)
+        self.sampler, self.ring = Sampler(rate), Ring()
         self.stopping = threading.Event()
         self.delivered, self.refused_s = False, -inf
 
@@ -92,10 +93,16 @@ class LiveReader:
             decoding.result()
 
     def decode(self, stream: av.VideoStream, backlog: Backlog) -> None:
+        encoding, is_intra_only = Encoding.of(stream), stream.cctx.codec.intra_only
         while arrival := backlog.take():
+            if is_intra_only and not self.sampler.is_due(arrival.time_s):
+                continue  # no other frame needs it
+            if arrival.packet.size:
+                self.ring.put(arrival.packet, arrival.time_s, encoding)
             with suppress(av.InvalidDataError):  # a damaged packet; the next keyframe mends it
                 for frame in stream.decode(arrival.packet):
                     if self.sampler.wants(arrival.time_s):
+                        encoding.rotation = self.source.rotation - frame.rotation
                         picture = to_picture(frame, self.source.rotation)
                         self.on_frame(Frame(picture, arrival.time_s))
                         self.delivered = True

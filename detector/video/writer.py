@@ -12,12 +12,16 @@ TIME_BASE = Fraction(1, 90_000)
 
 
 class VideoWriter:
-    def __init__(self, path: Path, rate: float) -> None:
+    def __init__(self, path: Path, rate: float, *, quick: bool = False) -> None:
+        """`quick` trades size for processor time, and keeps to one core."""
         self.container = av.open(
             f"file:{path}", "w", "mp4", container_options={"movflags": "faststart"}
         )
+        options = {"preset": "superfast", "crf": "26", "threads": "1"} if quick else {}
         self.stream = self.container.add_stream(
-            "libx264", Fraction(rate).limit_denominator(1001), {"preset": "veryfast", "bf": "0"}
+            "libx264",
+            Fraction(rate).limit_denominator(1001),
+            {"preset": "veryfast", "bf": "0"} | options,
         )
         self.stream.cctx.time_base = TIME_BASE
         self.stream.cctx.gop_size = max(1, round(rate))

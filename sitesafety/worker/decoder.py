@@ -10,6 +10,7 @@ from detector.pipeline import FRAMES_PER_SECOND
 from detector.sources import Source
 from detector.video.live import LiveReader
 from detector.video.slot import Slot
+from sitesafety.worker.messages import Cut
 
 
 def crash(failure: threading.ExceptHookArgs) -> None:
@@ -36,7 +37,12 @@ def main(pipe: Connection) -> None:
     readers: dict[str, LiveReader] = {}
     with suppress(EOFError, ConnectionError):
         while True:
-            sources: dict[str, Source] = pipe.recv()
+            if isinstance(message := pipe.recv(), Cut):
+                reader = readers.get(message.slot_name)
+                footage = reader.ring.cut(message.from_s, message.until_s) if reader else []
+                pipe.send((message.id, footage))
+                continue
+            sources: dict[str, Source] = message
             for slot_name in readers.keys() - sources.keys():
                 readers.pop(slot_name).stop()
             for slot_name in sources.keys() - readers.keys():

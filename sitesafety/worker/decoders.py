@@ -37,6 +37,9 @@ class Decoders:
                 self.children[group] = Child("sitesafety.worker.decoder:main")
             self.children[group].order(order)
 
+    def decoding(self, slot: str) -> Child | None:
+        return self.children.get(self.groups.get(slot, slot))
+
     def group_of(self, slot: str) -> Group:
         if self.crashes[slot] >= CRASHES_BEFORE_ISOLATION:
             self.groups[slot] = slot

@@ -7,24 +7,25 @@ from datetime import UTC, datetime
 from math import inf
 from uuid import UUID
 
-from dashboard.cameras.types import Still, Survey
+from dashboard.cameras.types import TILE_SIZES, Still, Survey
 from dashboard.incidents.types import FindingRecord, Sighted
 from detector import drawing, privacy
 from detector.pipeline import Pipeline, Report
 from detector.scene import Scene
 from detector.types import Finding, Frame
 from detector.video.slot import Slot
-from sitesafety.worker.messages import Analysed, Assignment, TilePicture
+from sitesafety.worker.messages import Analysed, Assignment, ClipOrder, TilePicture
 from sitesafety.worker.records import record_of, resumed, sighted
+from sitesafety.worker.reel import Reel
 from sitesafety.worker.surveyor import Surveyor
 
-SNAPSHOT_PX, TILE_PX = 1280, 768
-TILE_EVERY_S = 0.15
+SNAPSHOT_PX = 1280
+TILE_EVERY_S, SMALL_TILE_EVERY_S = 0.15, 0.45
 RULES_EVERY_S = 0.5
 STILL_AGAIN_S = 5  # in case that the first was lost
 PAUSE_AFTER_S, LATE_AFTER_S = 5, 3
 
-type Message = FindingRecord | TilePicture | Still | Survey
+type Message = FindingRecord | ClipOrder | TilePicture | Still | Survey
 
 
 def snapshot(report: Report, finding: Finding) -> bytes:
@@ -40,7 +41,7 @@ class Feed:
         self.slot, self.pipeline = Slot(slot_name), pipeline
         self.lease, self.plan = assignment.lease, assignment.plan
         self.scene = Scene(self.lease.rules, map(resumed, assignment.ongoing))
-        self.surveyor = Surveyor(self.lease)
+        self.surveyor, self.reel = Surveyor(self.lease), Reel(slot_name)
         self.latest: Report | None = None
         self.tile_s = self.still_s = self.ruled_s = -inf
         self.taken_s, self.timely = time.monotonic(), 0
@@ -72,11 +73,12 @@ class Feed:
         yield from self.records(report.findings, report)
         self.latest, self.taken_s = report, time.monotonic()
         self.timely += self.taken_s - time_s < LATE_AFTER_S
-        if self.lease.watched and time_s - self.tile_s >= TILE_EVERY_S:
-            self.tile_s = time_s
-            yield TilePicture(
-                self.lease.camera_id, drawing.jpeg(report.shown(report.people, TILE_PX))
-            )
+        self.reel.keep(overlay := report.overlay(report.people))
+        tile_px = self.lease.watched_px
+        every_s = TILE_EVERY_S if tile_px > TILE_SIZES[0] else SMALL_TILE_EVERY_S
+        if tile_px and time_s - self.tile_s >= every_s:
+            self.tile_s, jpeg = time_s, drawing.jpeg(overlay.on(report.frame.picture, tile_px))
+            yield TilePicture(self.lease.camera_id, jpeg, time_s)
         wanted = self.lease.still_wanted if time_s - self.still_s >= STILL_AGAIN_S else None
         yield from self.surveyor.learn(report, tell_now=wanted is not None)
         if wanted is not None:
@@ -105,4 +107,7 @@ class Feed:
         # A fall that is decided because the person is gone shows where they were last seen.
         shown = report if report and finding.track_id in self.scene.cases else self.latest
         picture = snapshot(shown, finding) if is_new and shown else b""
-        return record_of(finding, self.lease, self.pipeline, picture)
+        if is_new:
+            self.reel.want(finding)
+        shape = shown.frame.picture.shape if shown else None
+        return record_of(finding, self.lease, self.pipeline, picture, shape)

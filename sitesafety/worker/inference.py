@@ -40,6 +40,7 @@ class Inference:
     def step(self) -> Iterator[Message]:
         fresh = {}
         for feed in self.feeds.values():
+            yield from feed.reel.due(time.monotonic())
             if frame := feed.slot.read():
                 yield from feed.prepare(frame)
                 fresh[feed] = feed.scene, frame

@@ -1,4 +1,4 @@
-"""What a worker and its inference process tell each other."""
+"""What a worker and its child processes tell each other."""
 
 from dataclasses import dataclass
 from uuid import UUID
@@ -6,6 +6,7 @@ from uuid import UUID
 from dashboard.cameras.types import Lease
 from dashboard.incidents.types import Ongoing, Sighted
 from dashboard.zones.plan import Plan
+from detector.overlay import Overlay
 from detector.rules import Rules
 from detector.types import Picture
 from detector.vocabulary import Fault, Item
@@ -49,6 +50,26 @@ class Progress:
 class TilePicture:
     camera_id: int
     jpeg: bytes
+    time_s: float  # when its frame arrived
+
+
+@dataclass(frozen=True)
+class ClipOrder:
+    id: UUID
+    slot_name: str
+    incident_ids: tuple[UUID, ...]
+    is_urgent: bool
+    overlays: list[Overlay]  # one for each frame
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Asks a decoder for packets. It answers with the id and the footage."""
+
+    id: UUID
+    slot_name: str
+    from_s: float
+    until_s: float
 
 
 @dataclass(frozen=True)

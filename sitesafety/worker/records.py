@@ -54,7 +54,14 @@ def described(rule: Rule, lease: Lease) -> dict[str, Any]:
     }
 
 
-def record_of(finding: Finding, lease: Lease, pipeline: Pipeline, snapshot: bytes) -> FindingRecord:
+def record_of(
+    finding: Finding,
+    lease: Lease,
+    pipeline: Pipeline,
+    snapshot: bytes,
+    shape: tuple[int, ...] | None,
+) -> FindingRecord:
+    spot = (finding.trace.xyxy / (shape[1::-1] * 2)).clip(0, 1).round(3).tolist() if shape else None
     return FindingRecord(
         id=finding.id,
         kind=finding.kind,
@@ -71,5 +78,6 @@ def record_of(finding: Finding, lease: Lease, pipeline: Pipeline, snapshot: byte
         raised_at=wall_time(finding.raised_s),
         escalated_at=None if finding.escalated_s is None else wall_time(finding.escalated_s),
         ended_at=None if finding.end_s is None else wall_time(finding.end_s),
+        spot=spot,
         snapshot=snapshot,
     )

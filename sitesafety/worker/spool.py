@@ -1,4 +1,4 @@
-"""Findings on disk, from when they are made until the database has them."""
+"""Findings and clips on disk, from when they are made until the database has them."""
 
 import logging
 import os
@@ -8,20 +8,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from dashboard.incidents.types import FindingRecord
+from dashboard.incidents.types import ClipRecord, FindingRecord
 
 log = logging.getLogger(__name__)
 
 
-class Spool:
+class Spool[Record: (FindingRecord, ClipRecord)]:
     """Workers may share the folder, and so deliver what a dead one left: storing twice is harmless."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, kind: type[Record]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
-        self.unwritten: deque[FindingRecord] = deque()
+        self.kind: type[Record] = kind
+        self.unwritten: deque[Record] = deque()
 
-    def put(self, record: FindingRecord) -> None:
+    def put(self, record: Record) -> None:
         draft = self.folder / f"{time.time_ns()}-{record.id}.part"
         try:
             with draft.open("w") as file:
@@ -30,20 +31,20 @@ class Spool:
                 os.fsync(file.fileno())
             draft.replace(draft.with_suffix(".json"))
         except OSError as error:
-            log.error("A finding waits in memory, since the spool cannot be written: %s", error)
+            log.error("A record waits in memory, since the spool cannot be written: %s", error)
             self.unwritten.append(record)
             with suppress(OSError):
                 draft.unlink()
 
-    def drain(self, store: Callable[[FindingRecord], object]) -> None:
-        """Oldest first. If `store` raises, that finding and the later ones stay."""
-        for path in sorted(self.folder.glob("*.json")):
+    def drain(self, store: Callable[[Record], object], most: int | None = None) -> None:
+        """Oldest first. If `store` raises, that record and the later ones stay."""
+        for path in sorted(self.folder.glob("*.json"))[:most]:
             try:
-                record = FindingRecord.from_json(path.read_text())
+                record = self.kind.from_json(path.read_text())
             except FileNotFoundError:
                 continue
             except ValueError, KeyError, TypeError:
-                log.exception("Setting aside %s, which is not a finding", path)
+                log.exception("Setting aside %s, which is damaged", path)
                 path.replace(path.with_suffix(".damaged"))
                 continue
             store(record)

@@ -8,16 +8,18 @@ from math import inf
 from uuid import UUID
 
 from dashboard.cameras.types import Health, Lease, Still, Survey
-from dashboard.incidents.types import FindingRecord
+from dashboard.incidents.types import ClipRecord, FindingRecord
 from detector.errors import Unusable
 from detector.video.slot import Slot
 from detector.vocabulary import Device, Fault
 from sitesafety.worker.child import Child
+from sitesafety.worker.clipper import Clipper
 from sitesafety.worker.decoders import RESTART_EVERY_S, Decoders
 from sitesafety.worker.load import Load
 from sitesafety.worker.messages import (
     Analysed,
     Assignment,
+    ClipOrder,
     Conceal,
     Concealed,
     Progress,
@@ -37,7 +39,8 @@ class Supervisor:
         self,
         networks: tuple[Device, str | None],
         on_finding: Callable[[FindingRecord], None],
-        on_picture: Callable[[int, bytes], None],
+        on_clip: Callable[[ClipRecord], None],
+        on_picture: Callable[[int, bytes, float], None],
         on_view: Callable[[Survey | Still], None],
     ) -> None:
         """`networks` is the device, and the folder of weights if they are not the shipped ones."""
@@ -46,7 +49,7 @@ class Supervisor:
         self.concealing: dict[UUID, Future[bytes]] = {}
         self.loads: dict[str, Load] = {}
         self.slots: dict[tuple[object, ...], Slot] = {}
-        self.decoders = Decoders()
+        self.decoders, self.clipper = Decoders(), Clipper(on_clip)
         self.inference = self.start_inference()
         # Other threads read these two, so they are replaced whole and never changed.
         self.progress: Progress | None = None  # None while nothing can be analysed
@@ -100,8 +103,10 @@ class Supervisor:
             match message := self.inference.receive(left_s):
                 case FindingRecord():
                     self.on_finding(message)
-                case TilePicture(camera_id, jpeg):
-                    self.on_picture(camera_id, jpeg)
+                case TilePicture(camera_id, jpeg, time_s):
+                    self.on_picture(camera_id, jpeg, time.monotonic() - time_s)
+                case ClipOrder() if decoder := self.decoders.decoding(message.slot_name):
+                    self.clipper.take(message, decoder)
                 case Survey() | Still():
                     self.on_view(message)
                 case Concealed(id_, jpeg) if answer := self.concealing.get(id_):
@@ -138,5 +143,6 @@ class Supervisor:
             self.listen(STOPPING_LIMIT_S)
         self.inference.kill()
         self.decoders.run({})
+        self.clipper.stop()
         while self.slots:
             self.slots.popitem()[1].destroy()

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from uuid import uuid7
 
 from django.conf import settings
-from django.db import Error as DatabaseError
 from django.db import connection
 
+from dashboard.background import attempt
 from dashboard.cameras import leases, surveys
 from dashboard.cameras.types import Still, Survey, WorkerInfo
 from dashboard.incidents import store
-from dashboard.incidents.types import FindingRecord
+from dashboard.incidents.types import ClipRecord, FindingRecord
 from dashboard.live import push
+from dashboard.notifications.courier import Courier
 from dashboard.zones.models import plans_of
 from detector.errors import Unusable
 from detector.vocabulary import Device
@@ -26,26 +27,15 @@ from sitesafety.worker.supervisor import Supervisor
 log = logging.getLogger(__name__)
 
 TICK_S = 1.0
-
-
-def attempt(job: Callable[[], None]) -> None:
-    """A job that fails is tried again on the next tick, and the cameras stay watched meanwhile."""
-    try:
-        job()
-    except DatabaseError as error:
-        log.warning("The database is not available: %s", error)
-    except Exception:
-        log.exception("%s failed", job.__name__)
-    finally:
-        if connection.vendor != "sqlite":
-            connection.close()  # back to the pool, which replaces broken connections
+CLIPS_AT_ONCE = 4  # so that a backlog of them keeps no alarm waiting
 
 
 class Watcher:
     def __init__(self, on_fatal: Callable[[], None]) -> None:
         self.id, self.on_fatal = uuid7(), on_fatal
         self.assignments: list[Assignment] = []
-        self.spool = Spool(settings.SPOOL_DIR)
+        self.spool = Spool(settings.SPOOL_DIR, FindingRecord)
+        self.clips = Spool(settings.SPOOL_DIR / "clips", ClipRecord)
         self.stopping, self.spooled = threading.Event(), threading.Event()
         self.views: dict[
             tuple[int, type], Survey | Still
@@ -54,9 +44,14 @@ class Watcher:
 
     def start(self) -> None:
         self.supervisor = Supervisor(
-            (Device(settings.DEVICE), settings.WEIGHTS_DIR), self.keep, push.picture, self.keep_view
+            (Device(settings.DEVICE), settings.WEIGHTS_DIR),
+            self.keep,
+            self.keep_clip,
+            push.picture,
+            self.keep_view,
         )
         self.prober = Prober(self.supervisor.conceal)
+        self.courier = Courier()
         loops = (self.supervise, self.hold_leases, self.deliver)
         self.threads = [threading.Thread(target=loop, name=loop.__name__) for loop in loops]
         for thread in self.threads:
@@ -72,6 +67,7 @@ class Watcher:
         self.prober.stop()
         attempt(self.drain)
         attempt(lambda: leases.resign(self.id))
+        self.courier.stop()
         connection.close()
 
     terminate = stop
@@ -115,6 +111,10 @@ class Watcher:
         self.spool.put(record)
         self.spooled.set()
 
+    def keep_clip(self, record: ClipRecord) -> None:
+        self.clips.put(record)
+        self.spooled.set()
+
     def keep_view(self, news: Survey | Still) -> None:
         self.views[news.camera_id, type(news)] = news
         self.spooled.set()
@@ -128,5 +128,7 @@ class Watcher:
 
     def drain(self) -> None:
         self.spool.drain(store.store)
+        self.courier.nudge()
+        self.clips.drain(store.store_clip, CLIPS_AT_ONCE)
         while self.views:
             surveys.keep(self.views.popitem()[1])

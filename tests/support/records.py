@@ -4,9 +4,11 @@ from uuid import uuid7
 from django.utils import timezone
 
 from dashboard.accounts.models import Membership, User
+from dashboard.cameras import encryption
 from dashboard.cameras.addresses import Address
 from dashboard.cameras.models import Camera
 from dashboard.incidents.types import FindingRecord
+from dashboard.notifications.models import Contact
 from dashboard.sites.models import Site
 from detector.vocabulary import Kind
 
@@ -16,6 +18,11 @@ def add_camera(name, site=None, address=None, **fields):
     camera.set_address(address or Address(f"rtsp://cam.invalid/{name}"))
     camera.save()
     return camera
+
+
+def add_contact(site, name, url="json://contact.invalid/", **fields):
+    known = {"sealed_url": encryption.seal(url), "service": "JSON", "saved_from": "http://site"}
+    return Contact.objects.create(site=site, name=name, **known | fields)
 
 
 def member(name, site, role):
@@ -37,6 +44,7 @@ def finding(camera=None, **changes):
         "epoch": 1,
         "started_at": now - timedelta(seconds=2),
         "raised_at": now,
+        "spot": [0.4, 0.3, 0.5, 0.8],
         "snapshot": b"\xff\xd8 a picture",
     }
     return FindingRecord(**fields | changes)

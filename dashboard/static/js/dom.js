@@ -8,6 +8,7 @@ export class KeyedList {
   }
 
   show(items) {
+    const focused = document.activeElement; // moving an element takes its focus away
     const ids = new Set(items.map((item) => item.id));
     for (const [id, element] of this.elements) {
       if (!ids.has(id)) {
@@ -23,6 +24,7 @@ export class KeyedList {
       const there = this.container.children[index] ?? null;
       if (there !== element) this.container.insertBefore(element, there);
     });
+    if (focused !== document.activeElement && this.container.contains(focused)) focused.focus({ preventScroll: true });
   }
 }
 
@@ -30,7 +32,7 @@ export const byId = (id) => document.getElementById(id);
 
 export function showState(element, state, text) {
   element.dataset.state = state;
-  element.textContent = text;
+  if (element.textContent !== text) element.textContent = text;
 }
 
 export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);

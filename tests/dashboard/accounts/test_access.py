@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from uuid import uuid7
 
 import pytest
 from django.db import transaction
@@ -11,31 +12,40 @@ from django.utils import timezone
 from dashboard.accounts.models import Role, User
 from dashboard.cameras import probes, surveys
 from dashboard.cameras.types import Still
+from dashboard.incidents import mutes
+from dashboard.incidents.models import Incident, Mute
+from dashboard.incidents.store import store, store_clip
+from dashboard.incidents.types import ClipRecord
 from dashboard.live import state
 from dashboard.zones.models import Permit
-from tests.support.records import member
+from detector.vocabulary import Kind
+from tests.support.processes import free_port
+from tests.support.records import add_contact, finding, member
 
 SYSTEM_ADMIN = 4
 OPEN = {
     "login",
     "logout",
     "setup",
+    "set_language",
+    "words",
     "password_reset",
     "password_reset_done",
     "password_reset_confirm",
 }
 NEEDS = {
-    Role.SUPERVISOR: "live incidents incident incident-snapshot incident-acknowledge incident-resolve "
-    "incident-confirm incident-reject password_change",
+    Role.SUPERVISOR: "live incidents incident incident-snapshot incident-clip incident-handle "
+    "mute-lift handover keep-alive password_change",
     Role.MANAGER: "cameras camera-health camera-view camera-still zones permit-add permit-end sites "
-    "privacy audit",
+    "privacy audit contacts deliveries",
     Role.ADMIN: "camera-add camera-edit camera-check camera-paths camera-remove camera-import "
     "camera-export camera-accept-view probe probe-still zone-add zone-edit zone-remove site-edit "
-    "users user-add user-edit user-link",
+    "users user-add user-edit user-link contact-add contact-edit contact-test contact-remove",
     SYSTEM_ADMIN: "site-add site-remove",
 }
 ROLE_FOR = {name: role for role, names in NEEDS.items() for name in names.split()}
-SECRETS = re.compile(rb"North|Gate|Scaffold|gate\.invalid|colleague|a picture")
+SOME_CHANGE = {"action": "acknowledge", "version": 0}
+SECRETS = re.compile(rb"North|Gate|Scaffold|gate\.invalid|colleague|a picture|a clip|Foreman")
 
 
 def routes(patterns, prefix="/"):
@@ -49,9 +59,15 @@ def routes(patterns, prefix="/"):
 @pytest.fixture
 def urls(site, camera, zone, incident):
     """For each: its path with this site's rows in it, the role that it needs, and whether it names a row."""
+    contact = add_contact(site, "Foreman", f"json://127.0.0.1:{free_port()}/canary")
     surveys.keep(Still(camera.pk, 0, b"a picture", 640, 360))
     until = timezone.now() + timedelta(hours=1)
+    store_clip(ClipRecord(uuid7(), (incident.pk,), until, b"a clip"))
+    mutes.mute([incident], "someone", timedelta(hours=1))
+    store(finding(camera, kind=Kind.FALL, snapshot=b""))
     rows = {
+        "/contacts/": contact,
+        "/mutes/": Mute.objects.get(),
         "/cameras/tests/": probes.ask(camera, camera.source),
         "/cameras/": camera,
         "/incidents/": incident,
@@ -64,15 +80,16 @@ def urls(site, camera, zone, incident):
         (
             re.sub("<.*?>", str(rows.get(route.partition("<")[0], site).pk), route),
             ROLE_FOR[name],
-            "<" in route,
+            "<" in route or name == "incident-handle",
         )
         for route, name in routes(get_resolver().url_patterns)
     ]
 
 
 def answers(client, url):
+    fall = Incident.objects.get(kind=Kind.FALL)
     with transaction.atomic():
-        responses = client.get(url), client.post(url)
+        responses = client.get(url), client.post(url, SOME_CHANGE | {"incident": fall.pk})
         transaction.set_rollback(True)
     return responses
 
@@ -104,7 +121,7 @@ def test_a_teammate_gets_what_their_role_here_allows(
     for url, needed, names_a_row in urls:
         statuses = {response.status_code for response in answers(client, url)} - {405}
         if role >= needed:
-            assert statuses <= {200, 302}, url
+            assert statuses <= {200, 204, 302}, url
         elif names_a_row or not admin_elsewhere:
             assert statuses <= {403, 404}, url
         else:
@@ -114,7 +131,7 @@ def test_a_teammate_gets_what_their_role_here_allows(
 def test_no_page_loads_anything_from_elsewhere_or_shows_a_password(admin_client, urls):
     for url, _, _ in urls:
         for response in answers(admin_client, url):
-            assert response.status_code in (200, 302, 405), url
+            assert response.status_code in (200, 204, 302, 405), url
             policy = response["Content-Security-Policy"]
             assert "default-src 'self'" in policy
             assert "unsafe" not in policy
@@ -125,4 +142,4 @@ def test_no_page_loads_anything_from_elsewhere_or_shows_a_password(admin_client,
 
 def test_someone_with_no_role_sees_nothing(urls):
     nothing = state.everything(User.objects.create_user("newcomer"))
-    assert (nothing["cameras"], nothing["incidents"]["cards"]) == ([], [])
+    assert (nothing["cameras"], nothing["cards"]) == ([], [])

@@ -126,14 +126,14 @@ def test_a_low_confidence_incident_is_no_alarm_and_waits_for_review(
     assert (Incident.objects.alarms().count(), Incident.objects.to_review().count()) == (0, 1)
     assert "Low confidence" in supervisor.get("/incidents/").text
     for each in (action, "confirm", "reject"):
-        supervisor.post(f"/incidents/{record.id}/{each}/")
+        supervisor.post("/incidents/handle/", {"incident": record.id, "action": each})
     assert Incident.objects.values_list("review", "status").get() == (review, "resolved")
 
 
 def test_the_first_to_acknowledge_stays_on_record(supervisor, incident):
-    url = incident.get_absolute_url()
-    assert supervisor.get(f"{url}acknowledge/").status_code == 405
-    supervisor.post(f"{url}acknowledge/")
+    fields = {"incident": incident.pk, "action": "acknowledge"}
+    assert supervisor.get("/incidents/handle/", fields).status_code == 405
+    assert supervisor.post("/incidents/handle/", fields).url == incident.get_absolute_url()
     handling.acknowledge(incident, "second")
     assert Incident.objects.values_list("status", "acknowledged_by").get() == (
         "acknowledged",

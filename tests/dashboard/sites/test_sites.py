@@ -7,7 +7,7 @@ from django.utils import timezone
 from dashboard.audit.models import Entry
 from dashboard.cameras.models import Camera
 from dashboard.incidents.models import Incident
-from dashboard.incidents.retention import delete_old_snapshots
+from dashboard.incidents.retention import delete_old_evidence
 from dashboard.incidents.store import store
 from dashboard.sites.models import Shift, Site
 from tests.support.records import add_camera, finding
@@ -77,7 +77,7 @@ def test_snapshots_go_when_their_own_sites_time_is_up(admin_client, camera, othe
     for where, days in ((camera, 31), (camera, 29), (add_camera("Far", other_site), 32)):
         store(finding(where, raised_at=timezone.now() - timedelta(days=days)))
     names = [incident.snapshot.name for incident in Incident.objects.all()]
-    delete_old_snapshots()
+    delete_old_evidence()
     assert [default_storage.exists(name) for name in names] == [True, False, True]
     assert (
         "was deleted" in admin_client.get(Incident.objects.get(snapshot="").get_absolute_url()).text

@@ -139,7 +139,7 @@ def test_each_change_is_a_new_version(owner, camera):
 
 def test_a_trial_is_recorded_and_alerts_nobody(admin_client, admin_user, camera):
     store(trial := finding(camera, origin="trial", rule={"zone": "Scaffold", "version": 3}))
-    assert state.everything(admin_user)["incidents"] == {"cards": [], "unlisted": 0}
+    assert state.cards(admin_user) == ([], 0)
     assert str(trial.id) not in admin_client.get("/incidents/").text
     assert str(trial.id) in admin_client.get("/incidents/?trials=1").text
     assert "version 3" in admin_client.get(f"/incidents/{trial.id}/").text

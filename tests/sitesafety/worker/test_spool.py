@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from dashboard.incidents.types import FindingRecord
 from sitesafety.worker.spool import Spool
 from tests.support.records import finding
 
@@ -16,16 +17,16 @@ def test_findings_outlive_the_worker_and_arrive_in_order_once(tmp_path):
     start = finding(camera_name="北门")
     records = [start, finding(), replace(start, ended_at=start.raised_at, snapshot=b"")]
     for record in records:
-        Spool(tmp_path).put(record)
-    assert drained(Spool(tmp_path)) == records
-    assert drained(Spool(tmp_path)) == []
+        Spool(tmp_path, FindingRecord).put(record)
+    assert drained(Spool(tmp_path, FindingRecord)) == records
+    assert drained(Spool(tmp_path, FindingRecord)) == []
 
 
 def test_a_finding_stays_until_it_is_stored(tmp_path):
     def refuse(record):
         raise ConnectionError
 
-    spool, record = Spool(tmp_path), finding()
+    spool, record = Spool(tmp_path, FindingRecord), finding()
     spool.put(record)
     with pytest.raises(ConnectionError):
         spool.drain(refuse)
@@ -34,13 +35,13 @@ def test_a_finding_stays_until_it_is_stored(tmp_path):
 
 def test_a_damaged_file_is_kept_aside_and_blocks_nothing(tmp_path):
     (tmp_path / "0.json").write_text('{"id": ')
-    Spool(tmp_path).put(record := finding())
-    assert drained(Spool(tmp_path)) == [record]
+    Spool(tmp_path, FindingRecord).put(record := finding())
+    assert drained(Spool(tmp_path, FindingRecord)) == [record]
     assert [path.name for path in tmp_path.iterdir()] == ["0.damaged"]
 
 
 def test_a_finding_that_cannot_be_written_is_still_delivered(tmp_path):
-    spool = Spool(tmp_path / "spool")
+    spool = Spool(tmp_path / "spool", FindingRecord)
     spool.folder.rmdir()
     spool.put(record := finding())
     assert drained(spool) == [record]

@@ -1,0 +1,1 @@
+"""Tells people away from the screen, through Apprise."""

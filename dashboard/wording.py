@@ -1,0 +1,40 @@
+"""Translates English that was written elsewhere: by the detector, or by a worker into a row."""
+
+from django import template
+from django.utils.translation import gettext, gettext_noop
+
+register = template.Library()
+
+# Listed only for `makemessages` to find. A test holds them to their sources.
+FROM_THE_DETECTOR = (
+    gettext_noop("No helmet"),
+    gettext_noop("No gloves"),
+    gettext_noop("No belt"),
+    gettext_noop("No work clothes"),
+    gettext_noop("Fall"),
+    gettext_noop("Person down"),
+    gettext_noop("Intrusion"),
+    gettext_noop("Helmet"),
+    gettext_noop("Gloves"),
+    gettext_noop("Belt"),
+    gettext_noop("Work clothes"),
+    gettext_noop("Wrong password: the camera refused the user name or password"),
+    gettext_noop("Wrong user: the camera forbids this one to see the stream"),
+    gettext_noop("Wrong path: the camera has no stream there"),
+    gettext_noop("Unreachable: the host's name is not known"),
+    gettext_noop("Unreachable: the camera refused the connection"),
+    gettext_noop("Unreachable: the camera does not answer"),
+    gettext_noop("The camera has no valid certificate, or no TLS on this port"),
+    gettext_noop("Refused: it leads to a link-local address, or outside the camera networks"),
+    gettext_noop("Refused: it leads to a protocol that is not the camera's"),
+    gettext_noop("This address does not give a video stream"),
+    gettext_noop("The file does not exist"),
+    gettext_noop("The stream gives no pictures"),
+    gettext_noop("The stream ended"),
+)
+
+
+@register.filter
+def translated(english: str) -> str:
+    """Line by line. A line that has no translation stays as it is."""
+    return " ".join(map(gettext, english.splitlines()))
