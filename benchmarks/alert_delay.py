@@ -31,16 +31,20 @@ ENTERS_S, LEAVES_S, LAP_S = 8, 26, 28
 EVENT_S = {"no_helmet": ENTERS_S, "no_work_clothes": ENTERS_S, "fall": ENTERS_S + demo.LANDS_AT_S}
 TARGETS = {"violation_worst_s": 5, "fall_worst_s": 3, "memory_mb": 2500, "missed": 0, "extra": 0}
 
+WITHOUT_CLIP = """
+SELECT count(*) FROM incidents_incident WHERE clip_id IS NULL AND raised_at < now() - interval '30 s'
+"""
 NOTE_CARDS = """
 window.arrivals = [];
 const seen = new Set();
 new MutationObserver(() => {
   for (const card of document.querySelectorAll(".card")) {
-    if (seen.has(card.dataset.id)) continue;
-    seen.add(card.dataset.id);
-    arrivals.push([card.querySelector(".camera").textContent, card.dataset.kind, Date.now() / 1000]);
+    for (const { id, camera, kind } of card.group.members) {
+      if (!seen.has(id)) arrivals.push([camera, kind, Date.now() / 1000]);
+      seen.add(id);
+    }
   }
-}).observe(document.getElementById("cards"), { childList: true });
+}).observe(document.getElementById("cards"), { childList: true, subtree: true });
 """
 
 
@@ -111,6 +115,7 @@ def watch(folder: Path, laps: int) -> tuple[list[Any], dict[str, float], dict[st
         cost = {
             "memory_mb": round(peak_mb),
             "cores_used": round((cpu_s() - cpu_before_s) / (time.monotonic() - began_s), 2),
+            "without_clip": site.postgres.rows(WITHOUT_CLIP)[0][0],
             "megabits_per_camera": round(video.stat().st_size * 8 / LAP_S / 1e6, 1),
             "device": page.locator("#devices").inner_text(),
         }

@@ -90,7 +90,7 @@ class Outage(models.Model):
 
     camera = models.OneToOneField(Camera, models.CASCADE, null=True)
     worker = models.OneToOneField(Worker, models.CASCADE, null=True)
-    since = models.DateTimeField(default=timezone.now)
+    since = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.camera.name if self.camera else self.worker.host if self.worker else ""

@@ -22,7 +22,9 @@ def look() -> None:
     outages = Outage.objects.select_related("camera", "worker")
     for outage in outages.exclude(Q(camera__in=blind) | Q(worker__in=dead)):
         close(outage)
-    new = [Outage(camera_id=pk) for pk in blind] + [Outage(worker_id=pk) for pk in dead]
+    new = [Outage(camera_id=pk, since=now) for pk in blind] + [
+        Outage(worker_id=pk, since=now) for pk in dead
+    ]
     known = set(outages.values_list("camera", "worker"))
     Outage.objects.bulk_create(
         [o for o in new if (o.camera_id, o.worker_id) not in known], ignore_conflicts=True

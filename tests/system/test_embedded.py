@@ -59,12 +59,15 @@ def test_the_demo_shows_marked_tiles_and_incidents_that_can_be_handled(tmp_path,
         fall.get_by_role("button", name="Acknowledge").click()
         expect(fall).to_contain_text("Acknowledged by admin")
         fall.get_by_role("button", name="Resolve").click()
+        page.keyboard.press("Enter")
+        page.mouse.move(0, 0)
         expect(fall).to_have_count(0)
         page.get_by_role("link", name="Incidents").click()
         page.get_by_label("Status").select_option("resolved")
         page.get_by_role("button", name="Filter").click()
         page.get_by_role("link", name="Fall").click()
         expect(page.locator("dl")).to_contain_text("Resolved")
+        expect(page.get_by_label("Clip")).to_be_visible()
 
         assert server.stop() == 0
     assert {origin for _, origin in server.incidents()} == {"demo"}
@@ -76,7 +79,7 @@ def test_the_demo_shows_marked_tiles_and_incidents_that_can_be_handled(tmp_path,
     assert "/setup/" not in later.output
 
 
-def test_the_page_never_looks_live_while_the_server_is_not_and_leaves_on_logout(tmp_path, page):
+def test_the_page_never_looks_live_while_the_server_is_not_nor_after_logout(tmp_path, page):
     name = "<img src=x onerror=alert(1)> yärd"
     video = write_video(
         tmp_path / f"{name}.mp4", [demo.with_clock(demo.empty_yard(), n / 10) for n in range(30)]
@@ -88,16 +91,16 @@ def test_the_page_never_looks_live_while_the_server_is_not_and_leaves_on_logout(
 
         server.popen.send_signal(signal.SIGSTOP)
         try:
-            expect(page.get_by_role("alert")).to_contain_text("No connection")
+            expect(page.locator("#disconnected")).to_be_visible()
             expect(tile(page, name).locator(".veil")).to_be_visible()
         finally:
             server.popen.send_signal(signal.SIGCONT)
         expect(tile(page, name)).to_have_attribute("data-state", "live")
 
         other_tab = page.context.request
-        token = page.locator("[name=csrfmiddlewaretoken]").input_value()
+        token = page.locator("[name=csrfmiddlewaretoken]").first.input_value()
         other_tab.post(f"{server.url}/logout/", form={"csrfmiddlewaretoken": token})
-        expect(page.get_by_role("heading", name="Log in")).to_be_visible()
+        expect(page.locator("#logged-out")).to_be_visible()
 
 
 @pytest.mark.parametrize("library", ["libopenvino_intel_cpu_plugin", "libavformat"])
@@ -158,8 +161,8 @@ def test_a_low_confidence_incident_waits_for_review_beside_the_alarms(tmp_path, 
         browser.create_admin(page, browser.setup_link(server))
         expect(page.locator(".tile")).to_contain_text("work clothes (low confidence)")
         expect(page.locator("#cards .card").first).to_have_attribute("data-kind", "no_helmet")
-        doubt = page.locator("#review .card").first
+        doubt = page.locator(".card[data-status=review]").first
         expect(doubt).to_have_attribute("data-kind", "no_work_clothes")
-        expect(page.locator("#cards [data-kind=no_work_clothes]")).to_have_count(0)
+        expect(page.locator("[data-kind=no_work_clothes][data-status=new]")).to_have_count(0)
         doubt.get_by_role("button", name="False").click()
         wait_for(lambda: server.rows("SELECT id FROM incidents_incident WHERE review = 'false'"))

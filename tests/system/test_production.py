@@ -3,7 +3,9 @@
 import signal
 from datetime import timedelta
 from urllib.parse import quote
+from uuid import uuid7
 
+import psycopg
 import pytest
 from playwright.sync_api import expect
 
@@ -14,7 +16,8 @@ from tests.support.browser import cards, tile
 from tests.support.cameras import RtspCamera
 from tests.support.compose import Compose
 from tests.support.footage import write_video
-from tests.support.processes import wait_for
+from tests.support.processes import free_port, wait_for
+from tests.support.receivers import Webhook
 
 pytestmark = pytest.mark.slow
 
@@ -75,6 +78,8 @@ def test_four_violations_and_a_fall_go_from_rtsp_to_the_page(
 
     cards(wall, "fall").first.get_by_role("link").click()
     expect(wall.get_by_role("img", name="Snapshot")).to_have_js_property("naturalWidth", 768)
+    expect(clip := wall.get_by_label("Clip")).to_have_js_property("videoWidth", 768)
+    assert clip.evaluate("video => video.seekable.end(0)") > 5
     assert all(url.startswith(site.url.replace("localhost", "127.0.0.1")) for url in requests)
     assert errors == []
     assert worker.stop() == 0
@@ -117,7 +122,7 @@ def test_a_fall_while_postgres_and_redis_are_away_still_arrives(site, wall, medi
     expect(tile(wall, "Yard")).to_contain_text("Wrong path")
     site.postgres.stop()
     site.redis.stop()
-    expect(wall.get_by_role("alert")).to_contain_text("No connection")
+    expect(wall.locator("#disconnected")).to_be_visible()
     spool = site.folder / "data/spool"
     with RtspCamera(yard_video, mediamtx.url("yard")):
         wait_for(lambda: any('"fall"' in path.read_text() for path in spool.glob("*.json")), 90)
@@ -125,7 +130,7 @@ def test_a_fall_while_postgres_and_redis_are_away_still_arrives(site, wall, medi
         site.postgres.start()
         expect(cards(wall, "fall").first).to_be_visible()
         expect(tile(wall, "Yard")).to_have_attribute("data-state", "live")
-        expect(wall.get_by_role("alert")).to_be_hidden()
+        expect(wall.locator("#disconnected")).to_be_hidden()
 
 
 def test_the_gpu_worker_fails_loudly_without_cuda(site):
@@ -133,3 +138,64 @@ def test_the_gpu_worker_fails_loudly_without_cuda(site):
     assert worker.popen.wait(120) == 1
     assert "no usable NVIDIA GPU" in worker.output
     assert site.postgres.rows("TABLE cameras_worker") == []
+
+
+INSERT_FALL = """
+INSERT INTO incidents_incident (
+    id, kind, origin, site_id, camera_name, started_at, raised_at, last_seen_at, snapshot, snapshot_deleted,
+    rule, model_version, low_confidence, status, review, acknowledged_by, resolved_by
+) SELECT %s, 'fall', 'live', id, %s, now(), now(), now(), '', false,
+    '{}', '', false, 'new', 'unreviewed', '', ''
+FROM sites_site
+"""
+
+
+def test_the_page_has_all_that_it_missed_once_after_a_redis_restart_and_a_late_commit(site, wall):
+    browser.add_camera(wall, "Gate", f"rtsp://127.0.0.1:{free_port()}/")
+    other = browser.new_page(wall.context.browser, storage_state=wall.context.storage_state())
+    other.goto(wall.url)
+    places = wall.locator(".card .camera")
+    with psycopg.connect(site.postgres.url) as slow, psycopg.connect(site.postgres.url) as quick:
+        slow.execute(INSERT_FALL, [uuid7(), "Begun first"])
+        site.redis.stop()
+        quick.execute(INSERT_FALL, [uuid7(), "Begun second"])
+        quick.commit()
+        expect(places).to_have_text(["Begun second"])
+        site.redis.start()
+    expect(places).to_have_text(["Begun second", "Begun first"])
+
+    site.web.stop()
+    expect(wall.locator("#disconnected")).to_be_visible()
+    with psycopg.connect(site.postgres.url) as database:
+        database.execute(
+            "UPDATE incidents_incident SET status = 'resolved' WHERE camera_name = 'Begun first'"
+        )
+        database.execute(INSERT_FALL, [uuid7(), "Meanwhile"])
+    site.web.start()
+    for page in (wall, other):
+        expect(page.locator(".card .camera")).to_have_text(["Meanwhile", "Begun second"])
+
+
+def test_a_fall_is_notified_without_redis_and_so_is_the_death_of_the_only_worker(
+    site, wall, mediamtx, yard_video
+):
+    with Webhook(failures=1) as hook, RtspCamera(yard_video, mediamtx.url("yard")):
+        browser.add_camera(wall, "Yard", mediamtx.url("yard"))
+        browser.add_contact(wall, "Foreman", hook.url)
+        wall.close()
+        site.redis.stop()
+        worker = site.start("worker")
+        wait_for(lambda: "Fall · Main site" in hook.titles, 120)
+        worker.popen.send_signal(signal.SIGKILL)
+        wait_for(
+            lambda: site.postgres.rows(
+                "SELECT 1 FROM notifications_outage WHERE worker_id IS NOT NULL"
+            )
+        )
+        site.postgres.rows(
+            "UPDATE notifications_outage SET since = since - interval '1 min' RETURNING id"
+        )
+        wait_for(
+            lambda: {"Worker dead · Main site", "Camera blind · Main site"} <= set(hook.titles)
+        )
+    assert "canary" not in "".join(process.output for process in site.running)

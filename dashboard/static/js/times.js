@@ -16,8 +16,10 @@ export function timeText(iso, { timeZone, brief = false } = {}) {
   const atSite = (date, options) => format(date, { timeZone: timeZone || undefined, ...options });
   const today = atSite(at, { dateStyle: "short" }) === atSite(new Date(), { dateStyle: "short" });
   const whole = { dateStyle: "short", timeStyle: "short" };
-  const timeStyle = atSite(at, whole) === format(at, whole) ? "medium" : "long";
-  return atSite(at, brief && today ? { timeStyle } : { dateStyle: "medium", timeStyle });
+  const isLocal = atSite(at, whole) === format(at, whole);
+  if (!brief) return atSite(at, { dateStyle: "medium", timeStyle: isLocal ? "medium" : "long" });
+  const day = today ? {} : { month: "short", day: "numeric" };
+  return atSite(at, { ...day, hour: "numeric", minute: "2-digit", timeZoneName: isLocal ? undefined : "short" });
 }
 
 export function showTime(element, iso, options) {
