@@ -1,7 +1,12 @@
 """Translates English that was written elsewhere: by the detector, or by a worker into a row."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
 from django import template
-from django.utils.translation import gettext, gettext_noop
+from django.template.loader import render_to_string
+from django.utils.translation import gettext, gettext_noop, override
 
 register = template.Library()
 
@@ -32,6 +37,33 @@ FROM_THE_DETECTOR = (
     gettext_noop("The stream gives no pictures"),
     gettext_noop("The stream ended"),
 )
+WEEKDAYS = (
+    gettext_noop("Mon"),
+    gettext_noop("Tue"),
+    gettext_noop("Wed"),
+    gettext_noop("Thu"),
+    gettext_noop("Fri"),
+    gettext_noop("Sat"),
+    gettext_noop("Sun"),
+)
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    """For what is stored. As a decorator, `override` itself would share its state among threads."""
+    with override("en"):
+        yield
+
+
+@register.filter
+def listed(items: Iterable[object]) -> str:
+    return gettext(", ").join(map(str, items))
+
+
+@register.filter
+def time_element(at: datetime, zone: str) -> str:
+    """For a time within a translated sentence, where nothing can be included."""
+    return render_to_string("parts/time.html", {"at": at, "zone": zone})
 
 
 @register.filter

@@ -6,14 +6,15 @@ from typing import Self
 from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.db import models, transaction
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 
 class Role(models.IntegerChoices):
     """Each may do all that the one before may."""
 
-    SUPERVISOR = 1
-    MANAGER = 2, "Site manager"
-    ADMIN = 3
+    SUPERVISOR = 1, _("Supervisor")
+    MANAGER = 2, _("Site manager")
+    ADMIN = 3, _("Admin")
 
 
 class User(AbstractUser):
@@ -43,7 +44,7 @@ class Membership(models.Model):
         constraints = [models.UniqueConstraint(fields=["user", "site"], name="one_role_per_site")]
 
     def __str__(self) -> str:
-        return f"{self.get_role_display()} at {self.site}"
+        return _("%(role)s at %(site)s") % {"role": self.get_role_display(), "site": self.site}
 
 
 type Visitor = User | AnonymousUser

@@ -11,6 +11,7 @@ from django.contrib.messages.views import SuccessMessageMixin
 from django.core.cache import cache
 from django.urls import reverse, reverse_lazy
 from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import User
 
@@ -50,9 +51,9 @@ class Reset(views.PasswordResetView):
 
 class Choose(SuccessMessageMixin, views.PasswordResetConfirmView):  # type: ignore[type-arg]
     template_name, success_url = "accounts/choose_password.html", reverse_lazy("login")
-    success_message = "Your password is set."
+    success_message = _("Your password is set.")
 
 
 class Change(SuccessMessageMixin, views.PasswordChangeView):  # type: ignore[type-arg]
     template_name, success_url = "accounts/change_password.html", reverse_lazy("live")
-    success_message = "Your password is changed, and you are logged out everywhere else."
+    success_message = _("Your password is changed, and you are logged out everywhere else.")

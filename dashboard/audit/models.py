@@ -1,17 +1,18 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import ScopedQuerySet
 
 
 class Action(models.TextChoices):
-    ADDED = "added"
-    CHANGED = "changed"
-    REMOVED = "removed"
-    TESTED = "tested"
-    EXPORTED = "exported"
-    VIEWED = "viewed", "Viewed evidence"
-    WATCHED = "watched", "Watched live"
+    ADDED = "added", _("Added")
+    CHANGED = "changed", _("Changed")
+    REMOVED = "removed", _("Removed")
+    TESTED = "tested", _("Tested")
+    EXPORTED = "exported", _("Exported")
+    VIEWED = "viewed", _("Viewed evidence")
+    WATCHED = "watched", _("Watched live")
 
 
 class Entry(models.Model):

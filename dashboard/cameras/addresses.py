@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote, urlsplit
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 
 from detector.sources import Networks
 
@@ -80,16 +81,18 @@ def parse_url(text: str) -> Address:
     match = URL.fullmatch(text.strip()) if len(text) <= MAX_LENGTH else None
     if not match or match["scheme"].lower() not in SCHEMES:
         raise ValidationError(
-            "Enter an address that starts with rtsp://, rtsps://, http:// or https://."
+            _("Enter an address that starts with rtsp://, rtsps://, http:// or https://.")
         )
     if AMBIGUOUS.match(match[0]):
         raise ValidationError(
-            "It is unclear where the password ends. Write an @ in the path as %40, "
-            "or leave the password out of the address."
+            _(
+                "It is unclear where the password ends. Write an @ in the path as %40, "
+                "or leave the password out of the address."
+            )
         )
     location = f"{match['scheme'].lower()}://{match['rest']}"
     if " " in location or not location.isprintable():
-        raise ValidationError("An address has no spaces. Write a space in its path as %20.")
+        raise ValidationError(_("An address has no spaces. Write a space in its path as %20."))
     try:
         parts = urlsplit(location)
         usable = parts.port != 0 and re.fullmatch(r"[\w.:%-]+", host := parts.hostname or "")
@@ -99,16 +102,20 @@ def parse_url(text: str) -> Address:
         usable = False
     if not usable:
         raise ValidationError(
-            "The address needs a valid host (an IPv6 one in brackets), and a port of at most 65535."
+            _(
+                "The address needs a valid host (an IPv6 one in brackets), and a port of at most 65535."
+            )
         )
     try:
         user, password = (
             unquote(match[part] or "", errors="strict") for part in ("user", "password")
         )
     except UnicodeDecodeError:
-        raise ValidationError("Write a % in the password as %25, or use its own field.") from None
+        raise ValidationError(
+            _("Write a % in the password as %25, or use its own field.")
+        ) from None
     if ":" in user or not (user + password).isprintable():
-        raise ValidationError("Enter the user name and the password in their own fields.")
+        raise ValidationError(_("Enter the user name and the password in their own fields."))
     return Address(location, user, password)
 
 
@@ -141,14 +148,20 @@ def check_host(address: Address, networks: Networks) -> None:
     except OSError, UnicodeError:
         return
     if not Networks().admit(ip):
-        raise ValidationError("Link-local, multicast and unspecified addresses are refused.")
+        raise ValidationError(_("Link-local, multicast and unspecified addresses are refused."))
     if not networks.admit(ip):
-        raise ValidationError(f"This site's cameras must be in {', '.join(networks.allowed)}.")
+        raise ValidationError(
+            _("This site's cameras must be in %(networks)s."),
+            params={"networks": ", ".join(networks.allowed)},
+        )
 
 
 def check_credentials(address: Address) -> None:
     if address.location.startswith("rtsp") and len(address.credentials) > MAX_RTSP_CREDENTIALS:
         raise ValidationError(
-            f"RTSP takes {MAX_RTSP_CREDENTIALS - 1} characters of user name and password together, "
-            "and a special one counts as three or more."
+            _(
+                "RTSP takes %(count)d characters of user name and password together, "
+                "and a special one counts as three or more."
+            ),
+            params={"count": MAX_RTSP_CREDENTIALS - 1},
         )

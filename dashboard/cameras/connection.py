@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from dashboard.cameras import addresses, paths
 from dashboard.cameras.addresses import Address
@@ -13,11 +14,18 @@ from dashboard.cameras.models import Camera
 from detector.sources import Networks
 
 OF_THE_MAKE = "yes"  # as a substream
-ENTER_ALL = f"Enter it in full: {paths.HIDDEN} stands for a part that is not shown."
 
 
 def with_scheme(text: str) -> str:
     return text if "://" in text else f"rtsp://{text}"
+
+
+def check_complete(text: str) -> None:
+    if paths.HIDDEN in text:
+        raise ValidationError(
+            _("Enter it in full: %(mark)s stands for a part that is not shown."),
+            params={"mark": paths.HIDDEN},
+        )
 
 
 @contextmanager
@@ -49,8 +57,7 @@ class Connection:
     def main_stream(self, text: str, networks: Networks) -> Address:
         if self.stored and text == self.camera.address:
             return Address(self.stored.location)
-        if paths.HIDDEN in text:
-            raise ValidationError(ENTER_ALL)
+        check_complete(text)
         if file := addresses.in_video_folder(text):
             return file
         main = addresses.parse_url(with_scheme(text) if self.presets else text)
@@ -58,7 +65,7 @@ class Connection:
         if self.presets and main.path in ("", "/"):
             if not main.location.startswith("rtsp"):
                 raise ValidationError(
-                    "A make's paths are for RTSP. Enter the host alone, or a whole address."
+                    _("A make's paths are for RTSP. Enter the host alone, or a whole address.")
                 )
             return replace(main, location=main.origin + self.presets[0])
         return main
@@ -68,17 +75,18 @@ class Connection:
             return Address("")
         if self.stored and text == self.camera.substream:
             return Address(self.substream_after_edit(self.stored, main))
-        if paths.HIDDEN in text:
-            raise ValidationError(ENTER_ALL)
+        check_complete(text)
         if text.lower() == OF_THE_MAKE and self.presets:
             text = self.presets[1]
         if main.is_file or not ("://" in text or text.startswith("/")):
-            raise ValidationError("Enter a path on the same camera, such as /stream2.")
+            raise ValidationError(_("Enter a path on the same camera, such as /stream2."))
         substream = addresses.parse_url(
             text if "://" in text else main.origin + text.replace("@", "%40")
         )
         if substream.origin.lower() != main.origin.lower():
-            raise ValidationError("It must have the same protocol, host and port as the address.")
+            raise ValidationError(
+                _("It must have the same protocol, host and port as the address.")
+            )
         return substream
 
     def substream_after_edit(self, old: Address, main: Address) -> str:
@@ -88,7 +96,7 @@ class Connection:
         was, now = paths.preset_of(old.path), paths.preset_of(main.path)
         if was and now and old.substream == old.origin + paths.paths_of(*was)[1]:
             return main.origin + paths.paths_of(*now)[1]
-        raise ValidationError("The address has changed. Enter the substream's path again.")
+        raise ValidationError(_("The address has changed. Enter the substream's path again."))
 
     def login(self, main: Address, substream: Address) -> Address:
         """One that was pasted with an address replaces the fields."""
@@ -101,6 +109,6 @@ class Connection:
         if username and not password and self.camera.pk:
             if not self.stored or (self.stored.password and main.host != self.stored.host):
                 # Or editing could send the stored one anywhere.
-                raise ValidationError("Enter the password again for this address.")
+                raise ValidationError(_("Enter the password again for this address."))
             password = self.stored.password
         return Address("", username, password)

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.forms import model_to_dict
+from django.utils.translation import gettext as _
 
 from dashboard.accounts.models import Role, Visitor
 from dashboard.accounts.names import folded
@@ -60,25 +61,30 @@ def value_of(column: str, cell: str) -> Any:
     match column:
         case "pans" | "enabled":
             if word not in YES | NO:
-                raise ValidationError("Write yes or no.")
+                raise ValidationError(_("Write yes or no."))
             return word in YES
         case "substream" if word in YES | NO and not cell.startswith("/"):
             return OF_THE_MAKE if word in YES else ""
         case "required_gear":
             if set(keyword(GEAR.sub(" ", word)).split("_")) - {"", "none", "and"}:
-                raise ValidationError(f"Write none, or any of {', '.join(Item)}.")
+                raise ValidationError(
+                    _("Write none, or any of %(names)s."), params={"names": ", ".join(Item)}
+                )
             return [item for item in Item if item.replace("_", "") in word.replace("_", "")]
         case "make":
             makes = {keyword(make): make for make in paths.MAKES} | {"other": ""}
             if word not in makes:
-                raise ValidationError(f"Write one of {', '.join(paths.MAKES)}, or leave it empty.")
+                raise ValidationError(
+                    _("Write one of %(names)s, or leave it empty."),
+                    params={"names": ", ".join(paths.MAKES)},
+                )
             return makes[word]
         case "channel" | "rotation" | "down_after_s":
             if not WHOLE_NUMBER.fullmatch(cell):
-                raise ValidationError("Write a whole number, with no unit or separator.")
+                raise ValidationError(_("Write a whole number, with no unit or separator."))
             return round(float(cell.replace(",", ".")))
         case "password" if ROUNDED_NUMBER.fullmatch(cell):
-            raise ValidationError("Excel has rounded it as a number. Format the column as text.")
+            raise ValidationError(_("Excel has rounded it as a number. Format the column as text."))
     return cell
 
 
@@ -91,7 +97,7 @@ class Row:
     @property
     def changed(self) -> list[str]:
         before, after = self.form.changes() if self.form else ({}, {})
-        return [name for name in after if before and before.get(name) != after[name]]
+        return [_(name) for name in after if before and before.get(name) != after[name]]
 
 
 class Import:
@@ -102,7 +108,9 @@ class Import:
         if twice := [
             name for name, n in Counter(sheet.columns).items() if n > 1 and name in COLUMNS
         ]:
-            raise ValidationError(f"The column {twice[0]} is there twice.")
+            raise ValidationError(
+                _("The column %(name)s is there twice."), params={"name": twice[0]}
+            )
         self.ignored = [name for name in sheet.columns if name and name not in COLUMNS]
         sites = Site.objects.visible_to(user, Role.ADMIN)
         self.sites = {folded(site.name): site for site in sites}
@@ -119,20 +127,21 @@ class Import:
         if site := self.sites.get(folded(name)):
             return site
         if name or len(self.sites) != 1:
-            raise ValidationError(f"Write one of {', '.join(map(str, self.sites.values()))}.")
+            names = ", ".join(map(str, self.sites.values()))
+            raise ValidationError(_("Write one of %(names)s."), params={"names": names})
         return next(iter(self.sites.values()))
 
     def row(self, line: int, cells: list[str]) -> Row:
         if "".join(cells[len(self.columns) :]).strip():
             return Row(
                 line,
-                errors=["It has more cells than the heading. Quote a cell that holds a comma."],
+                errors=[_("It has more cells than the heading. Quote a cell that holds a comma.")],
             )
         if any(
             "\n" in cell and self.columns[at] != "purpose"
             for at, cell in enumerate(map(str.strip, cells))
         ):
-            return Row(line, errors=["A cell goes on over several lines. Is a quote left open?"])
+            return Row(line, errors=[_("A cell goes on over several lines. Is a quote left open?")])
         row, values = Row(line), dict[str, Any]()
         for column, cell in {"site": "", **dict(zip(self.columns, cells, strict=False))}.items():
             cell = cell.strip() if column == "password" else unescaped(plain(cell))
@@ -147,7 +156,8 @@ class Import:
             return row
         key = values["site"], folded(values.get("name", ""))
         if key[1] and (first := self.lines.setdefault(key, line)) != line:
-            return Row(line, errors=[f"name: Line {first} has the same one."])
+            clash = _("Line %(number)d has the same one.") % {"number": first}
+            return Row(line, errors=[f"name: {clash}"])
         camera = self.cameras.get(key) or Camera()
         form = CameraForm(model_to_dict(camera, COLUMNS) | values, camera, self.user)
         if form.is_valid():

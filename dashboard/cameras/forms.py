@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.db import transaction
+from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import Role, Visitor
 from dashboard.accounts.names import is_taken
@@ -21,38 +22,48 @@ def text_input(**attributes: str) -> forms.TextInput:
 
 class CameraForm(forms.ModelForm):  # type: ignore[type-arg]
     make = forms.ChoiceField(
-        required=False, choices=[("", "Other"), *((m, m) for m in paths.MAKES)]
+        label=_("Make"),
+        required=False,
+        choices=[("", _("Other")), *((m, _(m)) for m in paths.MAKES)],
     )
     channel = forms.IntegerField(
-        required=False, min_value=1, max_value=paths.MOST_CHANNELS, initial=1
+        label=_("Channel"), required=False, min_value=1, max_value=paths.MOST_CHANNELS, initial=1
     )
     address = forms.CharField(
+        label=_("Address"),
         max_length=MAX_LENGTH,
-        help_text="RTSP, RTSPS, or HTTP(S) with MJPEG or HLS. With a make, the host is enough.",
+        help_text=_("RTSP, RTSPS, or HTTP(S) with MJPEG or HLS. With a make, the host is enough."),
         widget=text_input(placeholder="rtsp://192.168.1.20:554/stream1"),
     )
     substream = forms.CharField(
+        label=_("Substream"),
         required=False,
         max_length=MAX_LENGTH,
-        help_text="A smaller stream's path, to be analysed instead. It spares the processor, "
-        "but distant people become too small to judge.",
+        help_text=_(
+            "A smaller stream's path, to be analysed instead. It spares the processor, "
+            "but distant people become too small to judge."
+        ),
         widget=text_input(),
     )
     username = forms.CharField(
-        label="User name", required=False, max_length=200, widget=text_input()
+        label=_("User name"), required=False, max_length=200, widget=text_input()
     )
     password = forms.CharField(
+        label=_("Password"),
         required=False,
         strip=False,
         max_length=200,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text="Stored encrypted and never shown again.",
+        help_text=_("Stored encrypted and never shown again."),
     )
     required_gear = forms.MultipleChoiceField(
+        label=_("Required gear"),
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="In the whole picture; zones can add more. Falls are always watched. "
-        "Low-confidence checks raise no alarm: they go to review.",
+        help_text=_(
+            "In the whole picture; zones can add more. Falls are always watched. "
+            "Low-confidence checks raise no alarm: they go to review."
+        ),
     )
 
     class Meta:
@@ -68,14 +79,20 @@ class CameraForm(forms.ModelForm):  # type: ignore[type-arg]
             "enabled",
         ]
         labels = {
-            "enabled": "Watch this camera",
-            "down_after_s": "Seconds on the floor",
-            "pans": "It pans or tours by itself",
+            "site": _("Site"),
+            "name": _("Name"),
+            "purpose": _("Purpose"),
+            "rotation": _("Rotation"),
+            "enabled": _("Watch this camera"),
+            "down_after_s": _("Seconds on the floor"),
+            "pans": _("It pans or tours by itself"),
         }
         help_texts = {
-            "purpose": "Why it is there, for the site's privacy page.",
-            "down_after_s": "After this long a fall escalates, and someone found lying is reported.",
-            "pans": "Then it is never reported as moved.",
+            "purpose": _("Why it is there, for the site's privacy page."),
+            "down_after_s": _(
+                "After this long a fall escalates, and someone found lying is reported."
+            ),
+            "pans": _("Then it is never reported as moved."),
         }
 
     def __init__(self, data: Any, instance: Camera, user: Visitor) -> None:
@@ -92,14 +109,14 @@ class CameraForm(forms.ModelForm):  # type: ignore[type-arg]
         fields["site"].disabled = bool(instance.pk)
         fields["required_gear"].choices = Worker.objects.gear_labels().items()
         if self.stored and self.stored.password:
-            fields["password"].help_text = "Leave empty to keep the saved password."
+            fields["password"].help_text = _("Leave empty to keep the saved password.")
 
     def clean(self) -> None:
         super().clean()
         if not (site := self.cleaned_data.get("site")):
             return
         if is_taken(self.cleaned_data.get("name"), site.cameras.order_by(), self.instance.pk):
-            self.add_error("name", "A camera with this name already exists on this site.")
+            self.add_error("name", _("A camera with this name already exists on this site."))
         if self.cleaned_data.get("address"):
             self.source = Connection(self.cleaned_data, self.instance).address(site.networks)
 
@@ -111,7 +128,7 @@ class CameraForm(forms.ModelForm):  # type: ignore[type-arg]
             "@" in self.data.get(name, "") for name in ("address", "substream")
         )
         if typed and "password" not in self.errors:
-            self.add_error("password", "Enter the password again.")
+            self.add_error("password", _("Enter the password again."))
         self.data = data = self.data.copy()  # type: ignore[attr-defined]
         for name in ("address", "substream"):
             if data.get(name, "") != self.initial[name]:

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F, Q
 from django.db.models.functions import Now
+from django.utils.translation import gettext_noop
 
 from dashboard.cameras import coverage
 from dashboard.cameras.models import LEASE, Camera, Refusal, View, Worker
@@ -19,7 +20,9 @@ from detector.sources import Problem, Source
 
 FORGET_WORKERS_AFTER = timedelta(days=1)
 NEWCOMER_FOR = timedelta(seconds=30)
-LOST_ADDRESS = "The address was saved under another secret key. Enter it and the password again"
+LOST_ADDRESS = gettext_noop(
+    "The address was saved under another secret key. Enter it and the password again"
+)
 FREE = Q(worker=None) | Q(leased_until__lte=Now())
 
 

@@ -8,6 +8,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Exists, F, OuterRef
 from django.db.models.functions import Now
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import ScopedQuerySet
 from dashboard.accounts.names import folded
@@ -16,6 +18,7 @@ from dashboard.cameras import encryption, paths
 from dashboard.cameras.addresses import Address
 from dashboard.cameras.states import EXPLANATIONS, State
 from dashboard.sites.models import NAME_LENGTH, Site
+from dashboard.wording import in_english, listed, translated
 from detector.rules import Rules
 from detector.sources import PASSWORD_RETRY_S
 from detector.vocabulary import Item
@@ -23,7 +26,7 @@ from detector.vocabulary import Item
 LEASE = timedelta(seconds=9)
 LIVE_WITHIN = timedelta(seconds=5)
 CONNECTING_FOR = timedelta(seconds=10)
-ROTATIONS = {0: "None", 90: "90° clockwise", 180: "180°", 270: "90° anticlockwise"}
+ROTATIONS = {0: _("None"), 90: _("90° clockwise"), 180: "180°", 270: _("90° anticlockwise")}
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
@@ -42,9 +45,12 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
             for items in self.alive().values_list("low_confidence", flat=True)
             for item in items
         }
+        labels = {item: translated(item.label) for item in Item}
         return {
-            item: f"{item.label} (low confidence)" if item in doubted else item.label
-            for item in Item
+            item: gettext("%(gear)s (low confidence)") % {"gear": label}
+            if item in doubted
+            else label
+            for item, label in labels.items()
         }
 
 
@@ -88,7 +94,9 @@ class Camera(models.Model):
     substream = models.TextField(blank=True)
     username = models.TextField(blank=True)
     rotation = models.PositiveSmallIntegerField(
-        choices=ROTATIONS, default=0, error_messages={"invalid_choice": "Write 0, 90, 180 or 270."}
+        choices=ROTATIONS,
+        default=0,
+        error_messages={"invalid_choice": _("Write 0, 90, 180 or 270.")},
     )
     pans = models.BooleanField(default=False)
     required_gear = models.JSONField(default=default_gear, blank=True)
@@ -136,6 +144,7 @@ class Camera(models.Model):
         )
         self.save(update_fields=fields.split() if self.pk else None)
 
+    @in_english()
     def settings(self) -> Settings:
         return {
             "Name": self.name,
@@ -143,11 +152,11 @@ class Camera(models.Model):
             "Address": self.address,
             "Substream": self.substream,
             "User name": self.username,
-            "Rotation": ROTATIONS[self.rotation] if self.rotation else "",
-            "Pans": yes_no(self.pans),
+            "Rotation": str(ROTATIONS[self.rotation]) if self.rotation else "",
+            gettext_noop("Pans"): yes_no(self.pans),
             "Required gear": ", ".join(item.label for item in self.required),
             "Seconds on the floor": self.down_after_s,
-            "Watched": yes_no(self.enabled),
+            gettext_noop("Watched"): yes_no(self.enabled),
         }
 
     def set_address(self, address: Address) -> None:
@@ -175,6 +184,11 @@ class Camera(models.Model):
         return tuple(item for item in Item if item in self.required_gear)
 
     @property
+    def watched_for(self) -> str:
+        gear = (translated(item.label).lower() for item in self.required)
+        return listed([gettext("Falls"), *gear])
+
+    @property
     def is_analysed(self) -> bool:
         return self.analysed_at is not None and self.now - self.analysed_at < LIVE_WITHIN
 
@@ -193,6 +207,7 @@ class Camera(models.Model):
 
     @property
     def explanation(self) -> str:
+        """In English, as it is stored."""
         state = self.state
         return (state is State.OFFLINE and self.problem) or EXPLANATIONS.get(state, "")
 

@@ -5,18 +5,23 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from django.utils.translation import gettext_noop
+
 # The main stream and the substream, for the channel `n`.
 MAKES = {
     "Axis": (
         "/axis-media/media.amp?camera={n}",
         "/axis-media/media.amp?camera={n}&resolution=1280x720",
     ),
-    "Dahua": ("/cam/realmonitor?channel={n}&subtype=0", "/cam/realmonitor?channel={n}&subtype=1"),
-    "Hanwha": ("{sensor}/profile2/media.smp", "{sensor}/profile3/media.smp"),
-    "Hikvision": ("/Streaming/Channels/{n}01", "/Streaming/Channels/{n}02"),
+    gettext_noop("Dahua"): (
+        "/cam/realmonitor?channel={n}&subtype=0",
+        "/cam/realmonitor?channel={n}&subtype=1",
+    ),
+    gettext_noop("Hanwha"): ("{sensor}/profile2/media.smp", "{sensor}/profile3/media.smp"),
+    gettext_noop("Hikvision"): ("/Streaming/Channels/{n}01", "/Streaming/Channels/{n}02"),
     "Reolink": ("/Preview_{n:02}_main", "/Preview_{n:02}_sub"),
-    "Uniview": ("/media/video1", "/media/video2"),
-    "Uniview recorder": ("/unicast/c{n}/s0/live", "/unicast/c{n}/s1/live"),
+    gettext_noop("Uniview"): ("/media/video1", "/media/video2"),
+    gettext_noop("Uniview recorder"): ("/unicast/c{n}/s0/live", "/unicast/c{n}/s1/live"),
 }
 WORDS = """
     amp api av axis bin c cam camera cgi ch channel channels flv fps h hd high hls id index isapi live low

@@ -7,11 +7,13 @@ from typing import Any
 
 from django.db.models.functions import Now
 from django.urls import reverse
+from django.utils.translation import gettext_noop
 
 from dashboard.cameras import encryption
 from dashboard.cameras.addresses import Address
 from dashboard.cameras.models import Camera, Probe, Refusal
 from dashboard.cameras.types import ProbeOrder, StreamFacts
+from dashboard.wording import translated
 from detector.sources import Problem, Source
 
 TAKEN_WITHIN, DONE_WITHIN, KEPT_FOR = (
@@ -19,10 +21,10 @@ TAKEN_WITHIN, DONE_WITHIN, KEPT_FOR = (
     timedelta(seconds=90),
     timedelta(minutes=5),
 )
-NO_WORKER = "No worker took this test. Check that one is running"
-STILL_REFUSED = (
-    f"{Problem.WRONG_PASSWORD}. So that it does not lock the account, the same ones are tried again "
-    "only after 30 minutes, or when you save"
+NO_WORKER = gettext_noop("No worker took this test. Check that one is running")
+STILL_REFUSED = gettext_noop(
+    "Wrong password: the camera refused the user name or password. So that it does not lock the "
+    "account, the same ones are tried again only after 30 minutes, or when you save"
 )
 
 
@@ -61,6 +63,7 @@ def outcome(probe: Probe) -> dict[str, Any]:
     streams = probe.streams
     if not streams and Probe.objects.filter(pk=probe.pk, asked_at__lte=Now() - limit).exists():
         streams = [asdict(StreamFacts(NO_WORKER))]
+    streams = streams and [facts | {"problem": translated(facts["problem"])} for facts in streams]
     still = reverse("probe-still", args=[probe.pk]) if probe.still else None
     return {"url": reverse("probe", args=[probe.pk]), "streams": streams, "still": still}
 

@@ -10,6 +10,7 @@ from unicodedata import normalize
 
 import charset_normalizer
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 MAX_BYTES, MAX_ROWS = 2**20, 1000
 MOST_TITLE_LINES = 20
@@ -33,32 +34,39 @@ def keyword(text: str) -> str:
 def read(data: bytes, names: Mapping[str, str], needed: Collection[str]) -> Sheet:
     """`names` gives the column that each known heading stands for."""
     if data.startswith(WORKBOOKS):
-        raise ValidationError("This is a workbook. In Excel, save it as CSV UTF-8.")
+        raise ValidationError(_("This is a workbook. In Excel, save it as CSV UTF-8."))
     readings = map(str, charset_normalizer.from_bytes(data, threshold=1, cp_isolation=ENCODINGS))
     if (text := min(readings, key=lambda text: bool(GARBLED.search(text)), default=None)) is None:
-        raise ValidationError("This is not a text file. In Excel, save it as CSV UTF-8.")
+        raise ValidationError(_("This is not a text file. In Excel, save it as CSV UTF-8."))
     text = normalize("NFC", text.lstrip("\ufeff"))
     for delimiter in ",;\t|":
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
         )
         try:
-            for _, heading in zip(range(MOST_TITLE_LINES), reader, strict=False):
+            for _number, heading in zip(range(MOST_TITLE_LINES), reader, strict=False):
                 columns = [names.get(keyword(cell), cell.strip()) for cell in heading]
                 if set(columns) >= set(needed):
                     return Sheet(columns, rows_of(reader, heading))
         except csv.Error:
             raise ValidationError(
-                f"Line {reader.line_num} has a quote that is never closed."
+                _("Line %(number)d has a quote that is never closed."),
+                params={"number": reader.line_num},
             ) from None
-    raise ValidationError(f"The file needs a heading with the columns {' and '.join(needed)}.")
+    raise ValidationError(
+        _("The file needs a heading with the columns %(names)s."),
+        params={"names": _(" and ").join(needed)},
+    )
 
 
 def rows_of(reader: Any, heading: list[str]) -> dict[int, list[str]]:
     numbered = ((reader.line_num, row) for row in reader)
     rows = {line: row for line, row in numbered if "".join(row).strip() and row != heading}
     if not 0 < len(rows) <= MAX_ROWS:
-        raise ValidationError(f"The file must have from 1 to {MAX_ROWS} rows below its heading.")
+        raise ValidationError(
+            _("The file must have from 1 to %(count)d rows below its heading."),
+            params={"count": MAX_ROWS},
+        )
     return rows
 
 

@@ -13,6 +13,7 @@ from dashboard.cameras import encryption
 from dashboard.cameras.models import Camera, Worker
 from dashboard.incidents.models import KIND_LABELS, Incident
 from dashboard.sites.models import NAME_LENGTH, Scheduled, Shift, Site, Weekly
+from dashboard.wording import in_english
 from detector.vocabulary import Kind
 
 UNANSWERED, SILENCE = "unanswered", "silence"
@@ -69,6 +70,7 @@ class Contact(Scheduled):
     def topic_labels(self) -> list[str]:
         return [str(label) for topic, label in TOPICS.items() if topic in self.topics]
 
+    @in_english()
     def settings(self) -> Settings:
         return {
             "Name": self.name,

@@ -5,6 +5,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import Visitor
 from dashboard.accounts.names import folded, is_taken
@@ -22,19 +23,29 @@ def time_zones() -> list[tuple[str, str]]:
 
 class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
     time_zone = forms.ChoiceField(
-        choices=lambda: [("", "Choose one"), *time_zones()],
-        help_text="Shifts, schedules and permits go by it.",
+        label=_("Time zone"),
+        choices=lambda: [("", _("Choose one")), *time_zones()],
+        help_text=_("Shifts, schedules and permits go by it."),
     )
 
     class Meta:
         model = Site
         fields = ["name", "time_zone", "blur_faces", "keep_pictures_days", "camera_networks"]
-        labels = {"keep_pictures_days": "Days to keep pictures"}
+        labels = {
+            "name": _("Name"),
+            "blur_faces": _("Blur faces"),
+            "camera_networks": _("Camera networks"),
+            "keep_pictures_days": _("Days to keep pictures"),
+        }
         help_texts = {
-            "blur_faces": "In live pictures, stills and snapshots. Stored snapshots stay as they are.",
-            "keep_pictures_days": "Older snapshots are deleted for good. Their incidents stay.",
-            "camera_networks": "Such as 10.20.0.0/16, one to a line. If any are given, this site's "
-            "cameras may be nowhere else. Only a system admin can change them.",
+            "blur_faces": _(
+                "In live pictures, stills and snapshots. Stored snapshots stay as they are."
+            ),
+            "keep_pictures_days": _("Older snapshots are deleted for good. Their incidents stay."),
+            "camera_networks": _(
+                "Such as 10.20.0.0/16, one to a line. If any are given, this site's "
+                "cameras may be nowhere else. Only a system admin can change them."
+            ),
         }
         widgets = {"camera_networks": forms.Textarea({"rows": 2, "maxlength": 4000})}
 
@@ -44,7 +55,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_name(self) -> str:
         if is_taken(name := self.cleaned_data["name"], Site.objects.all(), self.instance.pk):
-            raise forms.ValidationError("A site with this name already exists.")
+            raise forms.ValidationError(_("A site with this name already exists."))
         return name
 
     def clean_camera_networks(self) -> str:
@@ -53,19 +64,22 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
             try:
                 networks.append(str(ip_network(text, strict=False)))
             except ValueError:
-                raise forms.ValidationError(f"{text} is not a network like 10.20.0.0/16.") from None
+                raise forms.ValidationError(
+                    _("%(text)s is not a network like 10.20.0.0/16."), params={"text": text}
+                ) from None
         return "\n".join(networks)
 
 
 class WeeklyForm(forms.ModelForm):  # type: ignore[type-arg]
     days = forms.TypedMultipleChoiceField(
+        label=_("Days"),
         coerce=int,
-        choices=list(enumerate(DAYS)),
+        choices=list(enumerate(map(_, DAYS))),
         widget=forms.CheckboxSelectMultiple,
-        error_messages={"required": "Choose the days on which it starts."},
+        error_messages={"required": _("Choose the days on which it starts.")},
     )
-    start = forms.TimeField(label="From", widget=forms.TimeInput({"type": "time"}, "%H:%M"))
-    end = forms.TimeField(label="To", widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    start = forms.TimeField(label=_("From"), widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    end = forms.TimeField(label=_("To"), widget=forms.TimeInput({"type": "time"}, "%H:%M"))
 
 
 def periods_of(owner: type[Scheduled], period: type[Weekly]) -> Any:
@@ -80,6 +94,19 @@ def periods_of(owner: type[Scheduled], period: type[Weekly]) -> Any:
     )
 
 
+def raise_if_in_use(shift: Shift, name: str) -> None:
+    if zone := shift.zones.first():
+        raise forms.ValidationError(
+            _("The shift %(shift)s is in the schedule of %(zone)s on %(camera)s."),
+            params={"shift": name, "zone": zone, "camera": zone.camera},
+        )
+    if contact := shift.contacts.first():
+        raise forms.ValidationError(
+            _("The shift %(shift)s is in the schedule of %(contact)s."),
+            params={"shift": name, "contact": contact},
+        )
+
+
 class BaseShiftFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
     def clean(self) -> None:
         super().clean()
@@ -91,14 +118,10 @@ class BaseShiftFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
             )
             # What lost its only shift would hold around the clock.
             if shift.pk and form.cleaned_data.get("DELETE"):
-                zone = shift.zones.first()
-                if user := f"{zone} on {zone.camera}" if zone else shift.contacts.first():
-                    raise forms.ValidationError(
-                        f"The shift {form.initial['name']} is in the schedule of {user}."
-                    )
+                raise_if_in_use(shift, form.initial["name"])
         kept = [folded(name) for name in names.values() if name]
         if len(set(kept)) < len(kept):
-            raise forms.ValidationError("The site has another shift with this name.")
+            raise forms.ValidationError(_("The site has another shift with this name."))
 
 
 ShiftFormSet = forms.inlineformset_factory(
@@ -107,7 +130,7 @@ ShiftFormSet = forms.inlineformset_factory(
     WeeklyForm,
     BaseShiftFormSet,
     fields=["name", "days", "start", "end"],
-    labels={"name": "Shift"},
+    labels={"name": _("Shift")},  # type: ignore[dict-item]
     extra=0,
     max_num=MOST_PERIODS,
     validate_max=True,

@@ -10,6 +10,7 @@ from tzlocal import get_localzone_name
 from dashboard.accounts.models import ScopedQuerySet
 from dashboard.audit.log import Settings, yes_no
 from dashboard.sites.periods import Period, any_holds
+from dashboard.wording import in_english
 from detector.sources import Networks
 
 NAME_LENGTH = 80
@@ -50,6 +51,7 @@ class Site(models.Model):
     def written(self, at: datetime) -> str:
         return f"{at.astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
 
+    @in_english()
     def settings(self) -> Settings:
         return {
             "Name": self.name,
@@ -71,11 +73,15 @@ class Weekly(models.Model):
         ordering = ["start", "pk"]
 
     def __str__(self) -> str:
-        return str(self.period)
+        return self.times
 
     @property
     def period(self) -> Period:
         return Period(tuple(self.days), self.start, self.end)
+
+    @property
+    def times(self) -> str:
+        return self.period.worded(_)
 
 
 class Scheduled(models.Model):
@@ -104,4 +110,4 @@ class Shift(Weekly):
     name = models.CharField(max_length=40)
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.period})"
+        return f"{self.name} ({self.times})"

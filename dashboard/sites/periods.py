@@ -1,6 +1,6 @@
 """Stretches of time that return every week. Importable without Django."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import groupby
@@ -32,13 +32,20 @@ class Period:
         spans = (self.span(day, zone) for day in (today - DAY, today) if day.weekday() in self.days)
         return any(start <= at < end for start, end in spans)
 
-    def __str__(self) -> str:
+    def worded(self, gettext: Callable[[str], str]) -> str:
         runs = [
-            [DAYS[day] for _, day in run]
+            [gettext(DAYS[day]) for _, day in run]
             for _, run in groupby(enumerate(sorted(self.days)), lambda pair: pair[1] - pair[0])
         ]
-        days = ", ".join(f"{run[0]} to {run[-1]}" if run[2:] else ", ".join(run) for run in runs)
+        through, comma = gettext("%(first)s to %(last)s"), gettext(", ")
+        days = comma.join(
+            through % {"first": run[0], "last": run[-1]} if run[2:] else comma.join(run)
+            for run in runs
+        )
         return f"{days} {self.start:%H:%M}-{self.end:%H:%M}"
+
+    def __str__(self) -> str:
+        return self.worded(str)
 
 
 def any_holds(periods: Sequence[Period], at: datetime, zone: ZoneInfo) -> bool:

@@ -5,6 +5,7 @@ from django.db.models import Count, ProtectedError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from dashboard.accounts.decorators import admin_required, manager_required, system_admin_required
 from dashboard.accounts.models import Role
@@ -33,7 +34,9 @@ def site_edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if pk is None and not request.user.is_superuser:
         raise PermissionDenied
     site = Site() if pk is None else find(request, pk, Role.ADMIN)
-    before, title = (site.settings(), f"Edit {site}") if site.pk else ({}, "Add a site")
+    before, title = (
+        (site.settings(), _("Edit %(name)s") % {"name": site}) if site.pk else ({}, _("Add a site"))
+    )
     form = SiteForm(posted(request), site, request.user)
     shifts = ShiftFormSet(posted(request), instance=site)
     if not (form.is_valid() & shifts.is_valid()):
@@ -42,7 +45,7 @@ def site_edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         form.save()
         shifts.save()
         log.record_change(request.user, site, f"Site {site}", before, site.settings())
-    messages.success(request, f"Saved {site}.")
+    messages.success(request, _("Saved %(name)s.") % {"name": site})
     return redirect("sites")
 
 
@@ -50,7 +53,7 @@ def site_edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 def site_remove(request: HttpRequest, pk: int) -> HttpResponse:
     site = find(request, pk, Role.ADMIN)
     if request.method != "POST":
-        warning = "Its shifts and everyone's roles on it are removed with it."
+        warning = _("Its shifts and everyone's roles on it are removed with it.")
         return render(
             request, "remove.html", {"thing": site, "warning": warning, "back": reverse("sites")}
         )
@@ -58,7 +61,8 @@ def site_remove(request: HttpRequest, pk: int) -> HttpResponse:
         with transaction.atomic():
             log.record_change(request.user, site, f"Site {site}", site.settings(), {})
             site.delete()
-        messages.success(request, f"Removed {site}.")
+        messages.success(request, _("Removed %(name)s.") % {"name": site})
     except ProtectedError:
-        messages.error(request, f"{site} still has cameras or incidents, so it stays.")
+        text = _("%(name)s still has cameras or incidents, so it stays.")
+        messages.error(request, text % {"name": site})
     return redirect("sites")

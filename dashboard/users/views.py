@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -39,7 +40,7 @@ def show_link(request: HttpRequest, user: User) -> HttpResponse:
 def user_edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     user = User() if pk is None else get_object_or_404(colleagues_of(request.user), pk=pk)
     context = {
-        "title": f"Edit {user}" if pk else "Add a user",
+        "title": _("Edit %(name)s") % {"name": user} if pk else _("Add a user"),
         "controls": controls(request.user, user),
     }
     form = UserForm(posted(request), user, request.user)
@@ -48,7 +49,7 @@ def user_edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     form.save()
     if pk is None:
         return show_link(request, user)
-    messages.success(request, f"Saved {user}.")
+    messages.success(request, _("Saved %(name)s.") % {"name": user})
     return redirect("users")
 
 

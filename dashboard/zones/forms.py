@@ -3,10 +3,12 @@ from typing import Any
 
 from django import forms
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.names import is_taken
 from dashboard.cameras.models import Worker
 from dashboard.sites.forms import periods_of
+from dashboard.wording import translated
 from dashboard.zones import outlines
 from dashboard.zones.models import Permit, Zone, ZonePeriod
 from detector.rules import ZoneKind
@@ -24,25 +26,29 @@ FIELDS_OF = {
 
 class ZoneForm(forms.ModelForm):  # type: ignore[type-arg]
     outline = forms.CharField(
-        label="Corners",
+        label=_("Corners"),
         max_length=2000,
-        help_text="In percent across and down.",
-        error_messages={"required": "Draw the zone on the picture."},
+        help_text=_("In percent across and down."),
+        error_messages={"required": _("Draw the zone on the picture.")},
         widget=forms.TextInput({"autocomplete": "off"}),
     )
-    required_gear = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+    required_gear = forms.MultipleChoiceField(
+        label=_("Required gear"), required=False, widget=forms.CheckboxSelectMultiple
+    )
 
     class Meta:
         model = Zone
         fields = ["name", "kind", "required_gear", "ignores_falls", "is_trial", "outline", "shifts"]
         labels = {
-            "ignores_falls": "Ignore falls here too",
-            "is_trial": "Run as a trial",
-            "shifts": "During",
+            "name": _("Name"),
+            "kind": _("Kind"),
+            "ignores_falls": _("Ignore falls here too"),
+            "is_trial": _("Run as a trial"),
+            "shifts": _("During"),
         }
         help_texts = {
-            "ignores_falls": "A real fall here will raise no alarm.",
-            "is_trial": "It records what it would have raised, and alerts nobody.",
+            "ignores_falls": _("A real fall here will raise no alarm."),
+            "is_trial": _("It records what it would have raised, and alerts nobody."),
         }
         widgets = {"kind": forms.RadioSelect, "shifts": forms.CheckboxSelectMultiple}
 
@@ -56,7 +62,7 @@ class ZoneForm(forms.ModelForm):  # type: ignore[type-arg]
         if is_taken(
             name := self.cleaned_data["name"], self.instance.camera.zones.all(), self.instance.pk
         ):
-            raise forms.ValidationError("This camera already has a zone with this name.")
+            raise forms.ValidationError(_("This camera already has a zone with this name."))
         return name
 
     def clean_outline(self) -> list[list[float]]:
@@ -65,12 +71,14 @@ class ZoneForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         super().clean()
         if not self.instance.pk and self.instance.camera.zones.count() >= MOST_ZONES:
-            raise forms.ValidationError(f"A camera has at most {MOST_ZONES} zones.")
+            raise forms.ValidationError(
+                _("A camera has at most %(count)d zones."), params={"count": MOST_ZONES}
+            )
         if kind := self.cleaned_data.get("kind"):
             unset = {"required_gear": [], "is_trial": False, "ignores_falls": False, "shifts": []}
             self.cleaned_data |= {name: unset[name] for name in unset.keys() - FIELDS_OF[kind]}
             if kind == ZoneKind.GEAR and not self.cleaned_data.get("required_gear"):
-                self.add_error("required_gear", "Choose what people must wear here.")
+                self.add_error("required_gear", _("Choose what people must wear here."))
 
 
 PeriodFormSet = periods_of(Zone, ZonePeriod)
@@ -79,11 +87,12 @@ PeriodFormSet = periods_of(Zone, ZonePeriod)
 class PermitForm(forms.ModelForm):  # type: ignore[type-arg]
     """To be used with the site's time zone active."""
 
-    kind = forms.ChoiceField(label="Suspend the rule on")
+    kind = forms.ChoiceField(label=_("Suspend the rule on"))
 
     class Meta:
         model = Permit
         fields = ["kind", "until", "reason"]
+        labels = {"until": _("Until"), "reason": _("Reason")}
         widgets = {"until": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")}
 
     def __init__(self, data: Any, instance: Permit) -> None:
@@ -91,12 +100,16 @@ class PermitForm(forms.ModelForm):  # type: ignore[type-arg]
             data, instance=instance, initial={"until": timezone.now() + timedelta(hours=2)}
         )
         fields: dict[str, Any] = self.fields
-        fields["kind"].choices = [(kind.value, kind.label) for kind in instance.zone.permissible]
-        fields[
-            "until"
-        ].help_text = f"In {instance.zone.camera.site.time_zone} time. It ends by itself."
+        fields["kind"].choices = [
+            (kind.value, translated(kind.label)) for kind in instance.zone.permissible
+        ]
+        text = _("In %(zone)s time. It ends by itself.")
+        fields["until"].help_text = text % {"zone": instance.zone.camera.site.time_zone}
 
     def clean_until(self) -> datetime:
         if not timedelta() < self.cleaned_data["until"] - timezone.now() <= LONGEST_PERMIT:
-            raise forms.ValidationError(f"Choose a time in the next {LONGEST_PERMIT.days} days.")
+            raise forms.ValidationError(
+                _("Choose a time in the next %(count)d days."),
+                params={"count": LONGEST_PERMIT.days},
+            )
         return self.cleaned_data["until"]

@@ -6,11 +6,14 @@ from typing import Self
 from django.db import models
 from django.db.models import Prefetch
 from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import ScopedQuerySet
 from dashboard.audit.log import Settings, yes_no
 from dashboard.cameras.models import Camera
 from dashboard.sites.models import Scheduled, Shift, Weekly
+from dashboard.wording import in_english, listed, translated
 from dashboard.zones import outlines
 from dashboard.zones.plan import Plan, Timed
 from detector import rules
@@ -18,10 +21,10 @@ from detector.rules import ZoneKind
 from detector.vocabulary import Item, Kind
 
 KIND_LABELS = {
-    ZoneKind.GEAR.value: "Required gear",
-    ZoneKind.KEEP_OUT.value: "Keep out",
-    ZoneKind.IGNORE.value: "Ignore area",
-    ZoneKind.MASK.value: "Privacy mask",
+    ZoneKind.GEAR.value: _("Required gear"),
+    ZoneKind.KEEP_OUT.value: _("Keep out"),
+    ZoneKind.IGNORE.value: _("Ignore area"),
+    ZoneKind.MASK.value: _("Privacy mask"),
 }
 
 
@@ -77,10 +80,20 @@ class Zone(Scheduled):
 
     @property
     def summary(self) -> str:
-        gear = ", ".join(item.label.lower() for item in self.required)
-        falls = ", for falls too" if self.ignores_falls else ""
-        return f"Requires {gear}" if gear else self.get_kind_display() + falls
+        if gear := listed(translated(item.label).lower() for item in self.required):
+            return gettext("Requires %(gear)s") % {"gear": gear}
+        if self.ignores_falls:
+            return gettext("%(kind)s, for falls too") % {"kind": self.get_kind_display()}
+        return self.get_kind_display()
 
+    @property
+    def statement(self) -> str:
+        """As the privacy page has it."""
+        trial, lasting = gettext("%(name)s: %(rule)s, as a trial"), gettext("%(name)s: %(rule)s")
+        text = (trial if self.is_trial else lasting) % {"name": self, "rule": self.summary.lower()}
+        return f"{text}; {self.schedule}" if self.weekly else text
+
+    @in_english()
     def settings(self) -> Settings:
         return {
             "Name": self.name,
@@ -131,6 +144,7 @@ class Permit(models.Model):
     def __str__(self) -> str:
         return f"Permit for {self.get_kind_display().lower()} in {self.zone} on {self.zone.camera}"
 
+    @in_english()
     def settings(self) -> Settings:
         return {"Until": self.zone.camera.site.written(self.until), "Reason": self.reason}
 

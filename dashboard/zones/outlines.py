@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, groupby
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from detector.rules import Outline, Point, edges
 
@@ -32,14 +33,14 @@ def parse(text: str) -> Outline:
     matches = [CORNER.fullmatch(word) for word in re.sub(r",\s+", ",", text).split()]
     corners = [(round(float(m[1]) / 100, 4), round(float(m[2]) / 100, 4)) for m in matches if m]
     if len(corners) < len(matches) or any(max(corner) > 1 for corner in corners):
-        raise ValidationError("Write each corner as x,y from 0 to 100, such as 12.5,40.")
-    outline = tuple(corner for corner, _ in groupby(corners))  # a double click sets one twice
+        raise ValidationError(_("Write each corner as x,y from 0 to 100, such as 12.5,40."))
+    outline = tuple(corner for corner, _run in groupby(corners))  # a double click sets one twice
     if not 3 <= len(outline) <= MOST_CORNERS:
-        raise ValidationError(f"Set from 3 to {MOST_CORNERS} corners.")
+        raise ValidationError(_("Set from 3 to %(count)d corners."), params={"count": MOST_CORNERS})
     if crosses_itself(outline):
         raise ValidationError(
-            "The outline crosses itself. Set the corners in order around the area."
+            _("The outline crosses itself. Set the corners in order around the area.")
         )
     if abs(sum(turn((0, 0), a, b) for a, b in edges(outline))) / 2 < MIN_AREA:
-        raise ValidationError("The outline encloses next to nothing.")
+        raise ValidationError(_("The outline encloses next to nothing."))
     return outline

@@ -7,6 +7,8 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 
 from dashboard.accounts.decorators import admin_required
@@ -25,13 +27,13 @@ def sheet_in(request: HttpRequest) -> sheets.Sheet:
     if "previewed" in request.POST:
         if not (fields := encryption.unseal(request.POST["previewed"], PREVIEW_VALID_S)):
             raise forms.ValidationError(
-                "The preview is more than an hour old. Choose the file again."
+                _("The preview is more than an hour old. Choose the file again.")
             )
         return sheets.Sheet(fields["columns"], {int(n): row for n, row in fields["rows"].items()})
     if not (file := request.FILES.get("file")):
-        raise forms.ValidationError("Choose a file.")
+        raise forms.ValidationError(_("Choose a file."))
     if len(data := file.read(sheets.MAX_BYTES + 1)) > sheets.MAX_BYTES:
-        raise forms.ValidationError("The file is larger than 1 MB.")
+        raise forms.ValidationError(_("The file is larger than 1 MB."))
     return sheets.read(data, exchange.NAMES, exchange.NEEDED)
 
 
@@ -49,7 +51,9 @@ def camera_import(request: HttpRequest) -> HttpResponse:
         return render(request, "cameras/import.html", context)
     with transaction.atomic():
         found.save()
-    messages.success(request, f"Imported {len(found.rows)} camera{'s' * (len(found.rows) > 1)}.")
+    count = len(found.rows)
+    text = ngettext("Imported %(count)d camera.", "Imported %(count)d cameras.", count)
+    messages.success(request, text % {"count": count})
     return redirect("cameras")
 
 

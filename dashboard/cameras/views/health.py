@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from dashboard.accounts.decorators import admin_required, manager_required
@@ -32,7 +33,6 @@ def accept_view(request: HttpRequest, pk: int) -> HttpResponse:
     log.record(
         request.user, camera.site, Action.CHANGED, f"Camera {camera}", "Accepted its new view"
     )
-    messages.success(
-        request, f"The present view of {camera} is now the right one. Check its zones."
-    )
+    text = _("The present view of %(name)s is now the right one. Check its zones.")
+    messages.success(request, text % {"name": camera})
     return redirect("zones", pk)

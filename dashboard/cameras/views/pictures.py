@@ -14,6 +14,7 @@ from dashboard.audit.models import Action
 from dashboard.cameras import probes, surveys
 from dashboard.cameras.models import Probe
 from dashboard.cameras.views.settings import find
+from dashboard.wording import translated
 
 
 def find_probe(request: HttpRequest, pk: UUID) -> Probe:
@@ -41,7 +42,7 @@ def view(request: HttpRequest, pk: int) -> HttpResponse:
         camera.ask_for_still()
     if not (current := surveys.current_view(camera)):
         return JsonResponse(
-            {"waiting": camera.explanation or camera.state.label, "state": camera.state}
+            {"waiting": translated(camera.explanation) or camera.state.label, "state": camera.state}
         )
     facts = {name: getattr(current, name) for name in ("width", "height", "profile")}
     return JsonResponse(

@@ -5,6 +5,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -43,7 +44,7 @@ def camera_list(request: HttpRequest) -> HttpResponse:
 @never_cache
 def camera_edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     form = form_for(request, pk)
-    title = f"Edit {form.instance}" if pk else "Add a camera"
+    title = _("Edit %(name)s") % {"name": form.instance} if pk else _("Add a camera")
     if not form.is_valid():
         form.forget_secrets()
         if not pk:  # the next camera is mostly like the last
@@ -52,7 +53,7 @@ def camera_edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
             )
         return render(request, "cameras/edit.html", {"form": form, "title": title})
     camera = form.save()
-    messages.success(request, f"Saved {camera}.")
+    messages.success(request, _("Saved %(name)s.") % {"name": camera})
     if "another" in request.POST:
         like = {"site": camera.site_id, "make": form.cleaned_data["make"]}
         return redirect(reverse("camera-add", query=like))
@@ -82,7 +83,7 @@ def camera_check(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 def camera_remove(request: HttpRequest, pk: int) -> HttpResponse:
     camera = find(request, pk, Role.ADMIN)
     if request.method != "POST":
-        warning = (
+        warning = _(
             "It will no longer be watched, for falls either. Its zones go; its incidents are kept."
         )
         return render(
@@ -93,7 +94,7 @@ def camera_remove(request: HttpRequest, pk: int) -> HttpResponse:
     with transaction.atomic():
         log.record_change(request.user, camera.site, f"Camera {camera}", camera.settings(), {})
         camera.delete()
-    messages.success(request, f"Removed {camera}. Its incidents are kept.")
+    messages.success(request, _("Removed %(name)s. Its incidents are kept.") % {"name": camera})
     return redirect("cameras")
 
 

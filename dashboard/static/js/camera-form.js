@@ -37,20 +37,21 @@ function say(...lines) {
 }
 
 function describe({ problem, codec, width, height, rate }, index, streams) {
-  const name = streams.length > 1 ? ["Main stream: ", "Substream: "][index] : "";
-  return problem ? ["offline", name + problem] : ["live", `${name}${codec}, ${width} × ${height}, ${rate} frames a second`];
+  const found = problem || interpolate(gettext("%s, %s × %s, %s frames a second"), [codec, width, height, rate]);
+  const line = streams.length > 1 ? [gettext("Main stream: %s"), gettext("Substream: %s")][index] : "%s";
+  return [problem ? "offline" : "live", interpolate(line, [found])];
 }
 
 byId("test").addEventListener("click", async ({ target }) => {
   target.disabled = byId("test-still").hidden = true;
-  say(["connecting", "Testing…"]);
+  say(["connecting", gettext("Testing…")]);
   try {
     let { probe } = await check({ test: "" });
     while (probe && !probe.streams) probe = await pause(POLL_MS).then(() => fetchJson(probe.url));
-    say(...(probe?.streams.map(describe) ?? [["offline", "Put the marked field right first"]]));
+    say(...(probe?.streams.map(describe) ?? [["offline", gettext("Put the marked field right first")]]));
     if (probe?.still) Object.assign(byId("test-still"), { src: probe.still, hidden: false });
   } catch {
-    say(["offline", "The server did not answer"]);
+    say(["offline", gettext("The server did not answer")]);
   }
   target.disabled = false;
 });
@@ -58,7 +59,7 @@ byId("test").addEventListener("click", async ({ target }) => {
 form.addEventListener("submit", async (event) => {
   if (checked) return;
   event.preventDefault();
-  const answer = await check().catch(() => say(["offline", "Not saved: the server did not answer"]));
+  const answer = await check().catch(() => say(["offline", gettext("Not saved: the server did not answer")]));
   if (!answer || Object.keys(answer.errors).length) return;
   checked = true;
   form.requestSubmit(event.submitter);
@@ -71,12 +72,12 @@ async function offerPaths(replacing) {
   const [main, sub] = (await fetchJson(`${form.dataset.paths}?${query}`)).paths;
   offer.parentElement.hidden = !main;
   if (!main) return;
-  const [, scheme = "rtsp://", host, path] = address.value.trim().match(/^(\w+:\/\/)?((?:.*@)?[^/]*)(.*)$/);
+  const [, scheme = "rtsp://", host, path] = address.value.trim().match(/^(\w+:\/\/)?((?:.*@)?[^\/]*)(.*)$/);
   const unfinished = path.length < 2 && document.activeElement !== address;
   if (host && (replacing || unfinished)) address.value = scheme + host + main;
   if (offered && substream.value.endsWith(offered) && replacing) substream.value = sub;
   offered = sub;
-  offer.textContent = `Use the substream ${sub}`;
+  offer.textContent = interpolate(gettext("Use the substream %s"), [sub]);
 }
 
 for (const input of [make, channel]) input.addEventListener("change", () => offerPaths(true));

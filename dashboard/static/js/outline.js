@@ -29,7 +29,7 @@ function draw() {
   while (handles.children.length > corners.length) handles.lastChild.remove();
   corners.forEach((corner, index) => {
     const handle = handles.children[index] ?? handles.appendChild(shape("circle", { r: 7, tabindex: 0, role: "button" }));
-    handle.ariaLabel = `Corner ${index + 1}: ${corner[0]} across, ${corner[1]} down`;
+    handle.ariaLabel = interpolate(gettext("Corner %s: %s across, %s down"), [index + 1, ...corner]);
     place(handle, corner);
   });
   place(byId("cursor"), cursor);

@@ -25,19 +25,18 @@ export function shadeTooSmall() {
   const percent = (100 * needed) / view.height;
   byId("yardstick").replaceChildren(shape("rect", { x: 8, y: `${98 - percent}%`, width: 6, height: `${percent}%`, rx: 3 }));
   const learned = !view.profile.some((share) => share !== null)
-    ? "Once people have walked by, the places where they are smaller are shaded."
+    ? gettext("Once people have walked by, the places where they are smaller are shaded.")
     : small.length
-      ? "Going by the people seen so far, those who stand in the shaded part are too small."
-      : "The people seen so far were large enough.";
-  byId("size-note").textContent =
-    `Gear is judged on people at least ${needed} px tall in this ${view.width} × ${view.height} picture: ` +
-    `the white bar at the left. ${learned}`;
+      ? gettext("Going by the people seen so far, those who stand in the shaded part are too small.")
+      : gettext("The people seen so far were large enough.");
+  const rule = gettext("Gear is judged on people at least %s px tall in this %s × %s picture: the white bar at the left.");
+  byId("size-note").textContent = [interpolate(rule, [needed, view.width, view.height]), learned].join(" ");
 }
 
 async function fetchStill() {
   let answer = await fetchJson(still.dataset.view, new URLSearchParams());
   while (!answer.still) {
-    waiting.textContent = answer.state === "live" ? "Fetching a still…" : `No still yet. ${answer.waiting}.`;
+    waiting.textContent = answer.state === "live" ? gettext("Fetching a still…") : interpolate(gettext("No still yet. %s."), [answer.waiting]);
     await pause(POLL_MS);
     answer = await fetchJson(still.dataset.view);
   }
@@ -48,4 +47,4 @@ async function fetchStill() {
   shadeTooSmall();
 }
 
-fetchStill().catch(() => (waiting.textContent = "The server did not answer."));
+fetchStill().catch(() => (waiting.textContent = gettext("The server did not answer.")));
