@@ -14,10 +14,10 @@ FOLDS = 5
 CANDIDATES: Floats = 1 - np.geomspace(0.5, 0.004, 50)
 # Aims this share of the way from the wanted precision to a perfect one, since a threshold that just
 # passes on some images just fails on others.
-SAFETY = 0.25
+SAFETY = 0.1
 WORN_PRECISION = 0.9
 # Video gives many looks, so recall beyond the first is spent on caution about unfamiliar sites.
-AMPLE_RECALL, USEFUL_RECALL = 0.8, 0.25
+AMPLE_RECALL, WANTED_RECALL, USEFUL_RECALL = 0.9, 0.75, 0.25
 
 
 def counts(outcomes: Sequence[Outcome], verdict: Verdict, thresholds: Floats) -> Floats:
@@ -35,15 +35,17 @@ def precision_and_recall(tally: Floats) -> tuple[Floats, Floats]:
 
 
 def choose(outcomes: Sequence[Outcome], verdict: Verdict, wanted_precision: float) -> float:
-    """Of the precise thresholds, the strictest with ample recall, or else the one with the most.
+    """Of the precise thresholds, the strictest with ample recall, or with the wanted one.
 
-    If none is precise, the best by F0.25.
+    Failing that, the one with the most. If none is precise, the best by F0.25.
     """
     precision, recall = precision_and_recall(counts(outcomes, verdict, CANDIDATES))
     enough = precision >= wanted_precision + SAFETY * (1 - wanted_precision)
     found = recall * enough
     if found.max() >= AMPLE_RECALL:
         merit = CANDIDATES * (found >= AMPLE_RECALL)
+    elif (meets_both := (precision >= wanted_precision) & (recall >= WANTED_RECALL)).any():
+        merit = CANDIDATES * meets_both  # the margin is not worth missing the recall for
     elif found.max() >= USEFUL_RECALL:
         merit = found
     else:

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from detector.falls.descent import HISTORY_S, Descent, Rule, find_descent
+from detector.falls.descent import HISTORY_S, VANISHED_AFTER_S, Descent, Rule, find_descent
 from detector.falls.posture import MIN_BODY_PX, Posture
 
 CONFIRM_S, DISTANT_CONFIRM_S = 0.5, 1.5
-VANISHED_AFTER_S = 0.5
 STAND_AGAIN_S = 1.5
 LYING_GAP_S = 5.0  # the networks often lose someone who lies
 MOST_LEAD = 20
@@ -57,6 +56,8 @@ class FallWatch:
             self.descent = self.descent or find_descent(self.history, self.rule, vanished=True)
         if not self.has_fallen and all(posture.is_distant for posture in self.history):
             self.descent, self.history = None, []
+        elif not self.descent and self.history[-1].at_bottom:
+            self.history = []  # they have walked out, and the track may pass to the next walker
         self.has_vanished, self.standing_since_s, self.stood_up_s = True, None, None
 
     def confirm(self, descent: Descent, posture: Posture | None, waited_s: float) -> None:

@@ -11,7 +11,8 @@ from detector.types import Floats
 # Drops are in body lengths, speeds in body lengths a second.
 DEEP_WITHIN_S, FAST_WITHIN_S = 1.6, 1.0
 APPROACH_S, MIN_APPROACH_S = 1.0, 0.35
-HISTORY_S = DEEP_WITHIN_S + APPROACH_S
+VANISHED_AFTER_S, MOST_HIDDEN_S = 0.5, 1.5
+HISTORY_S = DEEP_WITHIN_S + APPROACH_S + MOST_HIDDEN_S
 SHARE_IF_FLAT = 0.65  # of the rule's drops: from a chair or onto a stack is not as far
 ONSET_DROP = 0.06
 MIN_DROP_OF_JOINTS = 0.1  # a box alone also drops when it covers only the legs
@@ -87,10 +88,14 @@ def find_descent(
     history: Sequence[Posture], rule: Rule, *, vanished: bool = False
 ) -> Descent | None:
     """`vanished` asks whether they were still dropping fast when they went out of sight."""
-    for start, before in enumerate(history[:-1]):
-        recent = history[-1].time_s - before.time_s <= DEEP_WITHIN_S
+    gaps_s = np.diff([posture.time_s for posture in history])
+    if history[-1].lies_flat:  # the networks often lose someone between the drop and the floor
+        gaps_s[gaps_s >= VANISHED_AFTER_S] = 0
+    for start, (before, ago_s) in enumerate(
+        zip(history, gaps_s[::-1].cumsum()[::-1], strict=False)
+    ):
         if (
-            recent
+            ago_s <= DEEP_WITHIN_S
             and before.can_fall
             and (descent := descent_since(history, start, rule, vanished=vanished))
         ):

@@ -14,6 +14,7 @@ SHOULDERS_BELOW_TOP = 0.12  # body lengths
 MAX_LEAN_UPRIGHT = radians(50)
 MAX_LEAN_STANDING = radians(35)
 MIN_LEAN_LYING = radians(60)
+MIN_LEAN_INVERTED = radians(135)
 MIN_HEIGHT_STANDING = 0.7  # body lengths
 MIN_WIDTH_STRETCHED = 0.65  # body lengths
 TIPPED_HEIGHT = 0.7
@@ -110,6 +111,9 @@ def posture_of(track: Track, shape: tuple[int, ...], sunk: float) -> Posture:
     shoulders = skeleton.middle(track.joints, skeleton.SHOULDERS)
     hips = skeleton.middle(track.joints, skeleton.HIPS)
     lean, xyxy = skeleton.lean(track.joints), clipped(track.xyxy, shape)
+    width, height = sizes(xyxy).tolist()
+    if abs(lean or 0) > MIN_LEAN_INVERTED and height > MIN_SLENDERNESS_CROUCHING * width:
+        shoulders = lean = None  # on its head in a tall box: most often a stoop that was misread
     left, top, right, bottom = (
         np.abs(xyxy / [shape[1], shape[0], shape[1], shape[0]] - (0, 0, 1, 1)) < AT_EDGE
     )
@@ -117,8 +121,8 @@ def posture_of(track: Track, shape: tuple[int, ...], sunk: float) -> Posture:
         track.seen_s,
         middle=float(centres(xyxy)[0]),
         top=float(xyxy[1]) - sunk,
-        width=float(sizes(xyxy)[0]),
-        height=float(sizes(xyxy)[1]),
+        width=width,
+        height=height,
         shoulders=None if shoulders is None else float(shoulders[1]) - sunk,
         trunk=0 if shoulders is None or hips is None else float(np.linalg.norm(shoulders - hips)),
         lean=None if lean is None else abs(lean),

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from detector.falls.decision import FallWatch
+from detector.falls.posture import Posture
 from detector.geometry import bounds, grown
 from detector.pose.skeleton import HIPS
 from detector.vocabulary import Joint, Kind
@@ -106,6 +108,12 @@ def climbs_down_a_ladder(t):
 
 def walks_behind_a_wall(t):
     return body(900 + 120 * t, 500 + 40 * t) if t < 3 else None
+
+
+def sinks_and_is_lost_until_it_lies(t):
+    if t < 2.9:
+        return body(squash=1 - ramp(t, 2, 2.8, 0.42))
+    return body(degrees=88) if t > 4 else None
 
 
 def watch_over(act, rate=10, seconds=7, length=200):
@@ -219,3 +227,24 @@ def test_someone_who_crawls_along_is_not_down():
 def test_a_fallen_person_who_is_lost_and_found_again_is_still_one_incident():
     findings, _ = watch_over(lambda t: None if 5 < t < 45 else topples(t), rate=5, seconds=80)
     assert {(finding.id, finding.end_s) for finding in findings} == {(findings[0].id, None)}
+
+
+def test_time_out_of_sight_does_not_make_a_fall_slow():
+    findings, _ = watch_over(sinks_and_is_lost_until_it_lies)
+    assert [finding.kind for finding in findings] == [Kind.FALL]
+
+
+def test_a_track_that_passes_to_the_next_walker_at_the_bottom_edge_has_not_fallen():
+    def leaving(time_s, shoulders, trunk):
+        height, lean = 732 - shoulders, 0.1 if trunk else None
+        return Posture(
+            time_s, 700, shoulders - 12, 65, height, shoulders, trunk, lean, False, True, True
+        )
+
+    first = {n: (640 + 8 * n, 38 * (n < 5)) for n in range(11)}
+    second = {20: (666, 42), 21: (678, 30), 22: (685, 26), 23: (703, 0), 24: (709, 0), 25: (709, 0)}
+    watch = FallWatch()
+    for tenth in range(50):
+        seen = (first | second).get(tenth)
+        watch.observe(seen and leaving(tenth / 10, *seen), tenth / 10)
+    assert not watch.has_fallen
