@@ -58,7 +58,7 @@ def await_state(page: Page, state: str) -> None:
 def change_worst_s(page: Page, url: str) -> float:
     """From saving or removing a mask until the live tile shows that."""
     token, delays = (
-        {"csrfmiddlewaretoken": page.locator("[name=csrfmiddlewaretoken]").input_value()},
+        {"csrfmiddlewaretoken": page.locator("[name=csrfmiddlewaretoken]").first.input_value()},
         [],
     )
     for zone in range(1, 6):

@@ -67,7 +67,7 @@ def store(record: FindingRecord) -> None:
             "raised_at": record.raised_at,
             "last_seen_at": record.started_at,
             "spot": record.spot,
-            "mute": lambda: mutes.covering(record.camera_id, record.kind, record.spot),
+            "mute": mutes.covering(record.camera_id, record.kind, record.spot),
         },
     )
     if record.snapshot and not incident.snapshot:

@@ -3,7 +3,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -48,7 +47,7 @@ def delivery_list(request: HttpRequest) -> HttpResponse:
 @admin_required
 def contact_add(request: HttpRequest, pk: int) -> HttpResponse:
     site = get_object_or_404(Site.objects.visible_to(request.user, Role.ADMIN), pk=pk)
-    return edit(request, Contact(site=site, language=get_language()))
+    return edit(request, Contact(site=site, language=request.LANGUAGE_CODE))
 
 
 @admin_required

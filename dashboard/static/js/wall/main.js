@@ -29,6 +29,11 @@ function showSoon() {
   }, DRAW_EVERY_MS);
 }
 
+// A screen that sleeps shows no alarm. The browser takes the lock back whenever the page is hidden.
+const stayAwake = () => navigator.wakeLock?.request().catch(() => {});
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();
+
 connect({
   onMessage(message, isFirst) {
     arrivals.push(...take(message, isFirst));
