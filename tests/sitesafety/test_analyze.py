@@ -171,7 +171,8 @@ def test_each_bad_file_gets_one_line_and_the_rest_still_run(analyze, image, tmp_
     "damage",
     [
         lambda data: data[: len(data) * 2 // 3],
-        lambda data: data[:40_000] + bytes(3000) + data[43_000:],
+        # Over whole packets: zeros inside one may decode with no error.
+        lambda data: data[: len(data) // 2] + bytes(40_000) + data[len(data) // 2 + 40_000 :],
     ],
 )
 def test_damage_that_decoding_gets_past_is_a_warning(analyze, yard_video, tmp_path, damage):
