@@ -12,6 +12,7 @@ from dashboard.cameras import leases
 from dashboard.cameras.types import WorkerInfo
 from dashboard.incidents import store
 from dashboard.incidents.models import Incident
+from dashboard.incidents.types import FindingRecord
 from dashboard.zones.plan import Plan
 from detector.pipeline import Pipeline
 from detector.types import Frame
@@ -49,8 +50,9 @@ def run_worker(runtime, slot, zero_s, start_s, end_s):
     with closing(feed.slot):
         for time_s in np.arange(start_s, end_s, 1 / RATE).tolist():
             frame = Frame(bare_headed_worker(time_s), zero_s + time_s)
-            for record in feed.take(pipeline.step([(feed.scene, frame)])[0]):
-                store.store(record)
+            for message in feed.take(pipeline.step([(feed.scene, frame)])[0]):
+                if isinstance(message, FindingRecord):
+                    store.store(message)
             store.keep_open(feed.sightings())
     leases.resign(worker.id)
 
