@@ -7,7 +7,7 @@ import sysconfig
 import tomllib
 from importlib.metadata import distributions
 from pathlib import Path
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 import pytest
 from packaging.requirements import Requirement
@@ -76,7 +76,9 @@ def test_the_installed_demo_raises_a_helmet_incident_and_a_fall(source, reposito
     ) as server:
         wait_for(lambda: {("no_helmet", "demo"), ("fall", "demo")} <= set(server.incidents()), 240)
         assert b'type="password"' in urlopen(server.url).read()
-        assert urlopen(f"{server.url}/static/js/live.js").status == 200
+        assert urlopen(f"{server.url}/static/js/wall/main.js").status == 200
+        in_chinese = Request(server.url, headers={"Accept-Language": "zh-CN"})
+        assert "忘记密码" in urlopen(in_chinese).read().decode()
 
 
 def test_the_lock_satisfies_pyproject_and_holds_one_opencv():
