@@ -27,7 +27,8 @@ from tests.support.compose import Compose
 from tests.support.services import MediaMtx
 
 CAMERAS, RATE, SIZE = 4, 25, (1920, 1080)
-ENTERS_S, LEAVES_S, LAP_S = 8, 26, 28
+# He stays away for longer than an incident waits for its person, so that each lap raises new ones.
+ENTERS_S, LEAVES_S, LAP_S = 8, 26, 42
 EVENT_S = {"no_helmet": ENTERS_S, "no_work_clothes": ENTERS_S, "fall": ENTERS_S + demo.LANDS_AT_S}
 TARGETS = {"violation_worst_s": 5, "fall_worst_s": 3, "memory_mb": 2500, "missed": 0, "extra": 0}
 

@@ -18,6 +18,7 @@ MIN_STRENGTH = 0.25
 MIN_LEAN_TO_TURN = 0.6  # radians
 LENGTH_SHARE, LENGTH_MEMORY = 0.85, 0.9  # the second per look
 MIN_MATCH, MIN_SIZE_RATIO = 0.2, 0.45
+TOPPLES_WITHIN_S, FEET_WITHIN = 0.3, 0.25  # the second of the body's length
 SAME_PERSON_JOINT_GAP = 0.06  # of the body's length
 FOLLOW_UNCONFIRMED_S = 2.0
 KEEP_LOST_S, KEEP_FALLEN_S = 1.5, 30.0
@@ -119,6 +120,16 @@ def matches(tracks: Floats, detections: Floats) -> list[tuple[int, int]]:
     return pairs
 
 
+def has_toppled_into(standing: Floats, lying: Floats) -> bool:
+    """The two boxes hardly overlap, but the body keeps its length and its feet stay put."""
+    (width, height), length = sizes(standing), sizes(lying)[0]
+    if height < 1.5 * width or not is_wide(lying) or not 0.7 < length / height < 1.4:
+        return False
+    ends = lying[[[0, 3], [2, 3]]]
+    feet = centres(standing)[0], standing[3]
+    return bool(np.linalg.norm(ends - feet, axis=1).min() < FEET_WITHIN * height)
+
+
 def same_body(first: Track, second: Track) -> bool:
     ours, theirs = first.joints[skeleton.TRUNK], second.joints[skeleton.TRUNK]
     both = (ours[:, 2] > 0) & (theirs[:, 2] > 0)
@@ -134,6 +145,22 @@ def boxes_of(things: list[Track] | list[Sighting]) -> Floats:
     return np.array([thing.xyxy for thing in things]).reshape(-1, 4)
 
 
+def toppled(
+    tracks: list[Track], sightings: list[Sighting], matched: dict[int, int], time_s: float
+) -> dict[int, int]:
+    """More pairs of rows: those whose whole fall came between two frames, as on a busy worker."""
+    pairs: dict[int, int] = {}
+    for row, track in enumerate(tracks):
+        if row in matched or time_s - track.seen_s < TOPPLES_WITHIN_S:
+            continue
+        for column, sighting in enumerate(sightings):
+            is_free = column not in (matched | pairs).values()
+            if is_free and has_toppled_into(track.xyxy, sighting.xyxy):
+                pairs[row] = column
+                break
+    return pairs
+
+
 class Tracker:
     def __init__(self) -> None:
         self.tracks: list[Track] = []  # oldest first
@@ -145,6 +172,8 @@ class Tracker:
         for sure in (True, False):
             group = [sighting for sighting in sightings if (sighting.score >= SURE_SCORE) == sure]
             pairs = dict(matches(boxes_of(waiting), boxes_of(group)))
+            if sure:
+                pairs |= toppled(waiting, group, pairs, time_s)
             for row, column in pairs.items():
                 track, sighting = waiting[row], group[column]
                 track.xyxy, track.score, track.seen_s = sighting.xyxy, sighting.score, time_s

@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from detector.tracking import Tracker
+from detector.tracking import Sighting, Tracker
 from tests.support.bodies import body, track_bodies
 
 
@@ -69,3 +70,21 @@ def test_two_boxes_on_one_body_are_one_track():
     upper_half = body()
     upper_half.xyxy[3] = 400
     assert step(Tracker(), 0, [body(), upper_half], joints_of=[body()]) == [1]
+
+
+@pytest.mark.parametrize(
+    ("lying", "after_s", "is_the_same"),
+    [
+        ((167, 283, 483, 385), 0.65, True),
+        ((560, 283, 876, 385), 0.65, True),
+        ((167, 283, 483, 385), 0.1, False),
+        ((60, 283, 376, 385), 0.65, False),
+        ((340, 330, 483, 385), 0.65, False),
+    ],
+    ids=["left", "right", "too soon", "not from their feet", "too short"],
+)
+def test_someone_who_topples_between_two_frames_keeps_their_track(lying, after_s, is_the_same):
+    tracker = Tracker()
+    tracker.start(Sighting(np.array([464.0, 84, 580, 395]), 0.9), 0.95, 0)
+    newcomers = tracker.update([Sighting(np.array(lying, float), 0.9)], after_s)
+    assert (not newcomers) == is_the_same
