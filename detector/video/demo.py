@@ -86,7 +86,7 @@ def with_clock(picture: Picture, time_s: float) -> Picture:
     """As cameras show one. Without it, a scene in which nothing moves would pass for frozen."""
     stamped = picture.copy()
     cv2.putText(
-        stamped, f"00:{int(time_s):02}", (10, 22), (235, 235, 235), cv2.FontFace("sans"), 14
+        stamped, f"00:{int(time_s):02}", (10, 32), (235, 235, 235), cv2.FontFace("sans"), 24
     )
     return stamped
 
