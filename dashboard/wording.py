@@ -36,6 +36,13 @@ FROM_THE_DETECTOR = (
     gettext_noop("The file does not exist"),
     gettext_noop("The stream gives no pictures"),
     gettext_noop("The stream ended"),
+    gettext_noop("not an image or video, or too damaged to open"),
+    gettext_noop("it holds no video"),
+    gettext_noop("its video codec is not supported"),
+    gettext_noop("none of its frames can be decoded"),
+    gettext_noop("larger than 120 megapixels"),
+    gettext_noop("longer than 60 minutes"),
+    gettext_noop("its pictures are larger than 4K"),
 )
 WEEKDAYS = (
     gettext_noop("Mon"),

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from detector.rules import Point
 from detector.types import Floats
 
 OUTWARDS = np.array([-1.0, -1.0, 1.0, 1.0])
+EDGE = 0.005
 
 
 def centres(xyxy: Floats) -> Floats:
@@ -55,3 +57,10 @@ def bounds(points: Floats) -> Floats:
 def clipped(xyxy: Floats, shape: tuple[int, ...]) -> Floats:
     """The part within a picture of this NumPy shape."""
     return xyxy.clip(0, [shape[1], shape[0]] * 2)
+
+
+def footing(xyxy: Floats, shape: tuple[int, ...]) -> Point:
+    """Where someone stands. Feet beyond the picture count as at its edge."""
+    x1, _, x2, y2 = xyxy.tolist()
+    x, y = (x1 + x2) / 2 / shape[1], y2 / shape[0]
+    return min(max(x, EDGE), 1 - EDGE), min(max(y, EDGE), 1 - EDGE)

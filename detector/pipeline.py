@@ -34,6 +34,12 @@ class Report:
     faces: list[Floats] = field(default_factory=list)
     misaimed: bool = False  # the camera has been moved
 
+    @staticmethod
+    def showing(finding: Finding, *recent: "Report") -> "Report":
+        """Of reports, newest first. A fall that is decided because the person is gone shows in an older."""
+        with_them = (r for r in recent if any(p.track_id == finding.track_id for p in r.people))
+        return next(with_them, recent[-1])
+
     def overlay(self, people: Sequence[Person]) -> Overlay:
         rules, side = self.scene.rules, max(self.frame.picture.shape[:2])
         faces = self.faces if rules.blur_faces else ()

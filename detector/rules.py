@@ -22,6 +22,10 @@ def edges(outline: Outline) -> Iterator[tuple[Point, Point]]:
     return pairwise((*outline, outline[0]))
 
 
+def area(outline: Outline) -> float:
+    return abs(sum(x1 * y2 - y1 * x2 for (x1, y1), (x2, y2) in edges(outline))) / 2
+
+
 @dataclass(frozen=True)
 class Zone:
     kind: ZoneKind
@@ -74,13 +78,21 @@ class Rules:
 
     def at(self, point: Point) -> dict[Kind, Rule]:
         """For someone who stands here. Of two rules of a kind, a zone's wins, unless it is a trial."""
-        here = [zone for zone in self.zones if zone.contains(point)]
-        if any(zone.kind is ZoneKind.IGNORE for zone in here):
+        if self.is_ignored(point):
             return {}
+        here = [zone for zone in self.zones if zone.contains(point)]
         permitted = {kind for zone in here for kind in zone.permitted}
         rules = [Rule(item.violation) for item in self.required if item.violation not in permitted]
         rules += [Rule(k, zone) for zone in here for k in zone.raises if k not in zone.permitted]
         return {rule.kind: rule for rule in sorted(rules, key=lambda rule: not rule.is_trial)}
+
+    def place_at(self, point: Point) -> str:
+        """The name of the smallest zone with a lasting rule that holds the point, or nothing."""
+        here = (z for z in self.zones if z.raises and not z.is_trial and z.contains(point))
+        return min(((area(zone.outline), zone.name) for zone in here), default=(0, ""))[1]
+
+    def is_ignored(self, point: Point) -> bool:
+        return any(zone.kind is ZoneKind.IGNORE and zone.contains(point) for zone in self.zones)
 
     def ignores_falls_at(self, point: Point) -> bool:
         return any(zone.ignores_falls and zone.contains(point) for zone in self.zones)

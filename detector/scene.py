@@ -1,24 +1,24 @@
 """What one camera or file remembers between frames, and how that becomes findings. Runs no network."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import inf
 
 from detector import appearance, breaches
 from detector.case import Case
 from detector.falls.posture import Posture, posture_of
+from detector.geometry import footing
 from detector.memory import Memory, distance, has_become_another, likeliest
 from detector.motion import Motion
-from detector.rules import Point, Rule, Rules, ZoneKind
+from detector.rules import Rule, Rules, ZoneKind
 from detector.search import Search
-from detector.tracking import Track, Tracker
+from detector.tracking import DOUBTED, Track, Tracker
 from detector.types import NO_DETECTIONS, Finding, Frame
 from detector.vocabulary import Item, Kind, Verdict
 
 # People are found a few times a second and followed by their joints between; gear changes slowly.
 DETECT_EVERY_S = 0.15
 LOOK_EVERY_S = 0.45
-EDGE = 0.005
 
 
 class Scene:
@@ -104,7 +104,7 @@ class Scene:
             ):
                 return case.hold(replace(down, escalated_s=self.time_s))
             case.hold(down)
-        elif self.rules.ignores_falls_at(self.footing(case)):
+        elif self.rules.ignores_falls_at(footing(case.track.xyxy, self.shape)):
             return None
         elif fall.descent and fall.has_fallen:
             return case.raise_(Rule(Kind.FALL), fall.descent.start_s, self.time_s)
@@ -121,14 +121,19 @@ class Scene:
         else:
             case.see(colours)
 
-    def footing(self, case: Case) -> Point:
-        """Where someone stands. Feet beyond the picture count as at its edge."""
-        x1, _, x2, y2 = case.track.xyxy.tolist()
-        x, y = (x1 + x2) / 2 / self.shape[1], y2 / self.shape[0]
-        return min(max(x, EDGE), 1 - EDGE), min(max(y, EDGE), 1 - EDGE)
+    def presence(self) -> Iterator[tuple[str, dict[Item, Verdict]]]:
+        """For each person in view: their place, and the verdicts on the gear that they must wear."""
+        for case in self.visible():
+            point = footing(case.track.xyxy, self.shape)
+            if case.track.belief >= DOUBTED and not self.rules.is_ignored(point):
+                due = {kind for kind, rule in self.rules.at(point).items() if not rule.is_trial}
+                verdicts = {
+                    i: verdict for i, verdict in case.verdicts.items() if i.violation in due
+                }
+                yield self.rules.place_at(point), verdicts
 
     def rules_for(self, case: Case) -> dict[Kind, Rule]:
-        return self.rules.at(self.footing(case))
+        return self.rules.at(footing(case.track.xyxy, self.shape))
 
     def gear_to_judge(self, case: Case) -> list[Item]:
         """A mask just above someone may hide their helmet."""

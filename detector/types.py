@@ -100,3 +100,7 @@ class Finding:
     @property
     def kind(self) -> Kind:
         return self.rule.kind
+
+    @property
+    def is_new(self) -> bool:
+        return self.end_s is None and self.escalated_s is None

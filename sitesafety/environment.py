@@ -1,6 +1,7 @@
 """What the settings are made from."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,14 @@ def secret_key(folder: Path) -> str:
             draft.write_text(secrets.token_urlsafe(50))
             draft.replace(path)
     return path.read_text().strip()
+
+
+def gigabytes(name: str, default: float) -> int:
+    """In bytes. A mistyped limit must not pass for a small one."""
+    text = os.environ.get(name) or str(default)
+    if not re.fullmatch(r"\d+(\.\d+)?", text.strip()) or not float(text):
+        raise SystemExit(f"{name} must be a number of gigabytes above 0, such as {default}.")
+    return int(float(text) * 2**30)
 
 
 def mailer(text: str) -> dict[str, Any]:

@@ -21,6 +21,7 @@ SMTP_URL = os.environ.get("SITESAFETY_SMTP_URL")
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 MEDIA_ROOT = DATA_DIR / "media"
+MEDIA_LIMIT_BYTES = environment.gigabytes("SITESAFETY_MEDIA_LIMIT_GB", 100)
 SPOOL_DIR = DATA_DIR / "spool"
 BEAT_PULSE = DATA_DIR / "beat.pulse"
 STORAGES = {
@@ -38,6 +39,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
+    "ninja",  # serves the API reference's scripts from here
     "dashboard.accounts",
     "dashboard.audit",
     "dashboard.sites",
@@ -45,6 +47,10 @@ INSTALLED_APPS = [
     "dashboard.zones",
     "dashboard.incidents",
     "dashboard.notifications",
+    "dashboard.uploads",
+    "dashboard.reports",
+    "dashboard.retention",
+    "dashboard.api",
     "dashboard.live",
 ]
 MIDDLEWARE = [
@@ -78,6 +84,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "dashboard.retention.pairing.context",
             ],
             "builtins": ["django.templatetags.i18n", "dashboard.wording"],
         },
@@ -123,6 +130,7 @@ CSRF_TRUSTED_ORIGINS = (
 )
 SECURE_CSP = {
     "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],  # the icons of the API reference
     "object-src": [CSP.NONE],
     "base-uri": [CSP.NONE],
     "form-action": [CSP.SELF],
@@ -146,7 +154,10 @@ CELERY_IMPORTS = ["sitesafety.worker.tasks"]
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 2
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # nothing to remember between runs
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "sweep", "schedule": 10, "options": {"expires": 10}}}
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": every_s, "options": {"expires": every_s}}
+    for task, every_s in {"sweep": 10, "tidy": 60}.items()
+}
 
 LOGGING = {
     "version": 1,

@@ -38,3 +38,10 @@ def mediamtx(tmp_path):
 def page():
     with browser.chromium() as page:
         yield page
+
+
+@pytest.fixture
+def media(settings, tmp_path):
+    """A folder of its own, since one that has seen more rounds than the database stops all deleting."""
+    settings.MEDIA_ROOT = tmp_path / "media"
+    return settings.MEDIA_ROOT

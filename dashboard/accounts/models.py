@@ -20,10 +20,14 @@ class Role(models.IntegerChoices):
 class User(AbstractUser):
     """Superusers are the system admins: admins of every site, who also add sites."""
 
+    # Narrowed while the user acts through an API token.
+    role_limit: int = Role.ADMIN
+    site_limit: int | None = None
+
     @cached_property
     def highest_role(self) -> int:
         roles = self.memberships.values_list("role", flat=True)
-        return Role.ADMIN if self.is_superuser else max(roles, default=0)
+        return min(self.role_limit, Role.ADMIN if self.is_superuser else max(roles, default=0))
 
     @property
     def is_manager(self) -> bool:
@@ -56,12 +60,15 @@ class ScopedQuerySet[Row: models.Model](models.QuerySet[Row]):
 
         A model whose site is not its `site` field names the way there in `site_path`.
         """
-        if not (isinstance(user, User) and user.is_active):
+        if not (isinstance(user, User) and user.is_active and role <= user.role_limit):
             return self.none()
+        path = getattr(self.model, "site_path", "site")
+        rows = self.filter(**{path: user.site_limit}) if user.site_limit else self.all()
         if user.is_superuser:
-            return self.all()
-        sites = Membership.objects.filter(user=user, role__gte=role).values("site")
-        return self.filter(**{f"{getattr(self.model, 'site_path', 'site')}__in": sites})
+            return rows
+        # As a list, since with a subquery Postgres sorts a year of incidents to find the newest.
+        sites = Membership.objects.filter(user=user, role__gte=role).values_list("site", flat=True)
+        return rows.filter(**{f"{path}__in": list(sites.order_by())})
 
 
 def digest(token: str) -> str:

@@ -165,3 +165,9 @@ class CameraForm(forms.ModelForm):  # type: ignore[type-arg]
             camera.accept_view()
         Refusal.objects.filter(fingerprint=self.source.fingerprint).delete()
         return camera
+
+
+@transaction.atomic
+def remove_camera(user: object, camera: Camera) -> None:
+    log.record_change(user, camera.site, f"Camera {camera}", camera.settings(), {})
+    camera.delete()

@@ -8,6 +8,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Exists, F, OuterRef
 from django.db.models.functions import Now
+from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
@@ -38,13 +39,14 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
         successors = self.alive().filter(host=OuterRef("host"), joined_at__gt=OuterRef("seen_at"))
         return self.filter(~Exists(successors), seen_at__lte=Now() - LEASE).order_by("seen_at")
 
+    def doubted(self) -> list[Item]:
+        """The checks that are low-confidence on any running worker."""
+        lists = self.alive().values_list("low_confidence", flat=True)
+        return [item for item in Item if any(item in items for items in lists)]
+
     def gear_labels(self) -> dict[Item, str]:
-        """Each check's name, marked if it is low-confidence on any running worker."""
-        doubted = {
-            item
-            for items in self.alive().values_list("low_confidence", flat=True)
-            for item in items
-        }
+        """Each check's name, marked if it is low-confidence."""
+        doubted = self.doubted()
         labels = {item: translated(item.label) for item in Item}
         return {
             item: gettext("%(gear)s (low confidence)") % {"gear": label}
@@ -107,6 +109,8 @@ class Camera(models.Model):
     enabled = models.BooleanField(default=True)
     is_demo = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=0)  # of the settings above
+    added_at = models.DateTimeField(default=timezone.now)
+
     # Counted up to ask the worker for a new still, and to take the present view as the right one.
     still_number = models.PositiveIntegerField(default=0)
     aim_number = models.PositiveIntegerField(default=0)
@@ -225,7 +229,10 @@ class Spell(models.Model):
 
     class Meta:
         ordering = ["-started_at", "-id"]
-        indexes = [models.Index(fields=["camera", "-started_at"], name="spell_by_camera")]
+        indexes = [
+            models.Index(fields=["camera", "-started_at"], name="spell_by_camera"),
+            models.Index(fields=["site", "started_at"], name="spell_by_site"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.camera_name}: {self.get_state_display()}"

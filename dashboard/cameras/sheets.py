@@ -1,9 +1,9 @@
-"""The text of a CSV file as rows, however a spreadsheet or a person has saved it, and back."""
+"""The text of a CSV file as rows, however a spreadsheet or a person has saved it."""
 
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 from unicodedata import normalize
@@ -12,12 +12,13 @@ import charset_normalizer
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from dashboard.spreadsheets import FORMULA
+
 MAX_BYTES, MAX_ROWS = 2**20, 1000
 MOST_TITLE_LINES = 20
 # What Excel writes: Unicode, or the code page of a Western or a Chinese Windows.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
 GARBLED = re.compile("[\x80-\xff]{4}")  # a few Chinese letters, read as Western ones
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -72,13 +73,3 @@ def rows_of(reader: Any, heading: list[str]) -> dict[int, list[str]]:
 
 def unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
-
-
-def write(rows: Iterable[Sequence[object]]) -> bytes:
-    """With the mark by which Excel knows UTF-8, and a quote before whatever it would calculate."""
-    text = io.StringIO()
-    for row in rows:
-        csv.writer(text).writerow(
-            f"'{cell}" if FORMULA.match(cell) else cell for cell in map(str, row)
-        )
-    return text.getvalue().encode("utf-8-sig")

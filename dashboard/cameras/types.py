@@ -56,6 +56,10 @@ class Lease:
     still_wanted: int | None  # its number
 
     @property
+    def origin(self) -> str:
+        return "demo" if self.is_demo else "live"
+
+    @property
     def stream(self) -> tuple[int, int, Source | None]:
         """While this stays the same, so does the connection."""
         return self.camera_id, self.epoch, self.source

@@ -1,66 +1,18 @@
 from datetime import timedelta
 
 from django import forms
-from django.db.models import Q
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import Visitor
-from dashboard.cameras.models import Camera
 from dashboard.incidents import handling, mutes
 from dashboard.incidents.models import (
-    KIND_LABELS,
     NOTE_LENGTH,
     Incident,
-    IncidentQuerySet,
-    Origin,
     Review,
-    Status,
 )
-from dashboard.sites.models import Site
 
 MUTE_LENGTHS = {15: _("15 minutes"), 60: _("1 hour"), 240: _("4 hours"), 480: _("8 hours")}
-
-
-class CameraChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
-    def label_from_instance(self, obj: Camera) -> str:
-        return f"{obj} ({obj.site})"
-
-
-class IncidentFilter(forms.Form):
-    kind = forms.ChoiceField(
-        label=_("Kind"), required=False, choices={"": _("All kinds"), **KIND_LABELS}
-    )
-    status = forms.ChoiceField(
-        label=_("Status"), required=False, choices=[("", _("Any status")), *Status.choices]
-    )
-
-    trials = forms.BooleanField(
-        label=_("Show"),
-        required=False,
-        widget=forms.Select(choices=[("", _("No trials")), ("1", _("Only trials"))]),
-    )
-
-    def __init__(self, data: QueryDict, user: Visitor) -> None:
-        super().__init__(data)
-        sites, cameras = Site.objects.visible_to(user), Camera.objects.visible_to(user)
-        self.fields["camera"] = CameraChoice(
-            cameras.select_related("site"),
-            required=False,
-            label=_("Camera"),
-            empty_label=_("All cameras"),
-        )
-        self.fields["site"] = forms.ModelChoiceField(
-            sites, required=False, label=_("Site"), empty_label=_("All sites")
-        )
-        self.order_fields(["site", "camera"])
-
-    def apply(self, incidents: IncidentQuerySet) -> IncidentQuerySet:
-        if not self.is_valid():
-            return incidents.none()
-        wanted = {name: value for name, value in self.cleaned_data.items() if value}
-        trials = Q(origin=Origin.TRIAL)
-        return incidents.filter(trials if wanted.pop("trials", False) else ~trials, **wanted)
 
 
 class HandlingForm(forms.Form):

@@ -17,12 +17,25 @@ from detector.vocabulary import Kind
 KIND_LABELS = {kind.value: _(kind.label) for kind in Kind}
 STAYED_DOWN = _("Fall, stayed down")
 NOTE_LENGTH = 500
+SUMMED_BY = [
+    "origin",
+    "camera_name",
+    "zone",
+    "rule_zone",
+    "hour",
+    "shift",
+    "kind",
+    "low_confidence",
+    "waited_s",
+    "review",
+]
 CLIP_EXPECTED_FOR = timedelta(minutes=5)
 
 
 class Origin(models.TextChoices):
     LIVE = "live", _("Live")
     TRIAL = "trial", _("Trial")
+    UPLOAD = "upload", _("Upload")
     DEMO = "demo", _("Demo")
 
 
@@ -36,6 +49,10 @@ class Review(models.TextChoices):
     UNREVIEWED = "unreviewed", _("Unreviewed")
     CONFIRMED = "confirmed", _("Confirmed")
     FALSE = "false", _("False")
+    EXEMPT = "exempt", _("Exempt")
+
+
+WATCHED = (Origin.LIVE, Origin.DEMO)  # those that reach the live page
 
 
 class Clip(models.Model):
@@ -45,9 +62,11 @@ class Clip(models.Model):
     site = models.ForeignKey(Site, models.PROTECT)
     starts_at = models.DateTimeField()
     file = models.FileField()
+    size = models.PositiveIntegerField()
+    sha256 = models.CharField(max_length=64)
 
     class Meta:
-        indexes = [models.Index(fields=["site", "starts_at"], name="clip_by_age")]
+        indexes = [models.Index(fields=["starts_at"], name="clip_by_age")]
 
     def __str__(self) -> str:
         return f"Clip from {self.starts_at}"
@@ -80,7 +99,7 @@ class IncidentQuerySet(ScopedQuerySet["Incident"]):
         return self.filter(status__in=[Status.NEW, Status.ACKNOWLEDGED])
 
     def alerting(self) -> Self:
-        return self.unresolved().filter(mute=None).exclude(origin=Origin.TRIAL)
+        return self.unresolved().filter(mute=None, origin__in=WATCHED)
 
     def alarms(self) -> Self:
         return self.alerting().filter(low_confidence=False)
@@ -94,20 +113,32 @@ class Incident(models.Model):
     id = models.UUIDField(primary_key=True)
     kind = models.CharField(max_length=20, choices=KIND_LABELS)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.LIVE)
-    site = models.ForeignKey(Site, models.PROTECT, null=True)
-    camera = models.ForeignKey(Camera, models.SET_NULL, null=True)
+    site = models.ForeignKey(Site, models.PROTECT, null=True, db_index=False)
+    camera = models.ForeignKey(Camera, models.SET_NULL, null=True, db_index=False)
     camera_name = models.CharField(max_length=NAME_LENGTH)  # outlives the camera
+    upload = models.ForeignKey(
+        "uploads.Upload", models.PROTECT, null=True, related_name="incidents"
+    )
+    zone = models.CharField(max_length=NAME_LENGTH, blank=True)  # in which its person stood
     started_at = models.DateTimeField()
     raised_at = models.DateTimeField()
     last_seen_at = models.DateTimeField()
     escalated_at = models.DateTimeField(null=True)  # someone who fell has stayed down
     ended_at = models.DateTimeField(null=True)
+    # The `Moment` of `raised_at`.
+    day = models.DateField()
+    hour = models.PositiveSmallIntegerField()
+    shift = models.CharField(max_length=40, blank=True)
     snapshot = models.FileField(blank=True)
-    snapshot_deleted = models.BooleanField(default=False)  # for its age
+    snapshot_size = models.PositiveIntegerField(db_default=0)
+    snapshot_sha256 = models.CharField(max_length=64, db_default="")
+    snapshot_deleted = models.BooleanField(default=False)  # for its age, or to make room
     clip = models.ForeignKey(Clip, models.SET_NULL, null=True)
+    clip_lost = models.BooleanField(db_default=False)  # to a full disk
     spot = models.JSONField(null=True)  # the person's box, from 0 to 1 across and down
     # What raised it, as it was then.
     rule = models.JSONField(default=dict)
+    rule_zone = models.CharField(max_length=NAME_LENGTH, db_default="")  # its name, to sum by
     model_version = models.CharField(max_length=32, blank=True)
     low_confidence = models.BooleanField(default=False)
     # Box and clothes' colours, to know the person again after a restart. None once it is surely over.
@@ -118,8 +149,13 @@ class Incident(models.Model):
     review = models.CharField(max_length=12, choices=Review, default=Review.UNREVIEWED)
     acknowledged_at = models.DateTimeField(null=True)
     acknowledged_by = models.CharField(max_length=150, blank=True)
+    waited_s = models.PositiveIntegerField(null=True)  # for that, coarsely, to sum by
     resolved_at = models.DateTimeField(null=True)
     resolved_by = models.CharField(max_length=150, blank=True)
+    reviewed_at = models.DateTimeField(null=True)
+    reviewed_by = models.CharField(max_length=150, db_default="")
+    held_at = models.DateTimeField(null=True)
+    held_by = models.CharField(max_length=150, db_default="")
     mute = models.ForeignKey(Mute, models.SET_NULL, null=True, related_name="incidents")
 
     objects = IncidentQuerySet.as_manager()
@@ -127,11 +163,21 @@ class Incident(models.Model):
     class Meta:
         ordering = ["-raised_at", "-id"]
         indexes = [
-            models.Index(fields=["-raised_at", "-id"], name="incident_newest"),
-            models.Index(
-                fields=["site", "raised_at"], name="incident_pictured", condition=~Q(snapshot="")
+            *(
+                models.Index(fields=[name, "-raised_at", "-id"], name=f"incident_by_{name}")
+                for name in ("origin", "site", "camera", "zone", "kind", "status", "review")
             ),
-            models.Index(fields=["status", "kind", "-raised_at"], name="incident_by_status"),
+            models.Index(fields=["site", "day"], name="incident_by_day"),
+            # All that a camera's report reads, since its rows lie scattered among all others'.
+            models.Index(fields=["camera", "day", *SUMMED_BY], name="incident_summed"),
+            models.Index(
+                fields=["raised_at", "snapshot_size"],
+                name="incident_pictured",
+                condition=~Q(snapshot="") & Q(held_at=None),
+            ),
+            models.Index(
+                fields=["-raised_at"], name="incident_held", condition=Q(held_at__isnull=False)
+            ),
             models.Index(
                 fields=["last_seen_at"], name="incident_ongoing", condition=Q(trace__isnull=False)
             ),
@@ -149,11 +195,19 @@ class Incident(models.Model):
 
     @property
     def expects_clip(self) -> bool:
-        return not self.clip_id and timezone.now() - self.raised_at < CLIP_EXPECTED_FOR
+        is_recent = timezone.now() - self.raised_at < CLIP_EXPECTED_FOR
+        return is_recent and not (self.clip_id or self.clip_lost or self.upload_id)
+
+    @property
+    def offset(self) -> timedelta | None:
+        """How far into its uploaded video it began."""
+        if not self.upload:
+            return None
+        return timedelta(seconds=int((self.started_at - self.upload.at).total_seconds()))
 
     @property
     def needs_review(self) -> bool:
-        return self.low_confidence or self.origin == Origin.TRIAL
+        return self.low_confidence or self.origin not in WATCHED
 
     @property
     def is_urgent(self) -> bool:

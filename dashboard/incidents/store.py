@@ -1,48 +1,38 @@
 """What workers write: findings become incidents, and incidents end."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from dashboard.cameras.models import Camera
-from dashboard.incidents import mutes
+from dashboard.incidents import disk, mutes
 from dashboard.incidents.models import Clip, Incident, Origin
 from dashboard.incidents.signals import announce, incident_alarmed
 from dashboard.incidents.types import ClipRecord, FindingRecord, Ongoing, Sighted
-from dashboard.sites.models import Site
+from dashboard.sites.calendar import Calendar
+from dashboard.sites.models import Day, Site
 from detector.vocabulary import Kind
-
-log = logging.getLogger(__name__)
 
 ABANDONED_AFTER = timedelta(seconds=30)
 RESUMABLE_FOR = timedelta(minutes=10)
 SAME_MOMENT = timedelta(milliseconds=100)
 
 
-def was_held_by_another(camera: Camera, record: FindingRecord) -> bool:
-    """Then that worker saw the same thing, and this finding would double it."""
+def was_held_by_another(camera: Camera, worker_id: UUID, epoch: int, at: datetime) -> bool:
+    """Then that worker saw the same thing, and what this one saw would double it."""
     return (
-        camera.lease_epoch > record.epoch
-        and camera.worker_id not in (None, record.worker_id)
+        camera.lease_epoch > epoch
+        and camera.worker_id not in (None, worker_id)
         and camera.leased_at is not None
-        and camera.leased_at <= record.started_at
+        and camera.leased_at <= at
     )
-
-
-def save_file(name: str, content: bytes) -> str:
-    try:
-        return default_storage.save(name, ContentFile(content))
-    except OSError as error:  # the alarm matters more than its evidence
-        log.error("An incident lacks evidence: %s", error)
-        return ""
 
 
 @transaction.atomic
@@ -50,16 +40,24 @@ def store(record: FindingRecord) -> None:
     """Idempotent, and never touches what people have set."""
     camera = Camera.objects.filter(pk=record.camera_id).first()
     row = Incident.objects.filter(pk=record.id)
-    if camera and was_held_by_another(camera, record) and not row.exists():
+    lease = record.worker_id, record.epoch
+    if camera and was_held_by_another(camera, *lease, record.started_at) and not row.exists():
         return
-    incident, is_news = Incident.objects.get_or_create(
+    site = Site.objects.filter(pk=record.site_id).first()
+    calendar = site.calendar if site else Calendar(ZoneInfo("UTC"))
+    incident, is_new = Incident.objects.get_or_create(
         id=record.id,
         defaults={
             "kind": record.kind,
             "origin": record.origin,
             "rule": record.rule,
+            "rule_zone": record.rule.get("zone", ""),
             "model_version": record.model_version,
-            "site": Site.objects.filter(pk=record.site_id).first(),
+            "site": site,
+            "zone": record.zone,
+            "upload_id": record.upload_id,
+            **calendar.moment(record.raised_at)._asdict(),
+            "clip_lost": not disk.has_room(),
             "low_confidence": record.low_confidence,
             "camera": camera,
             "camera_name": record.camera_name,
@@ -70,9 +68,11 @@ def store(record: FindingRecord) -> None:
             "mute": mutes.covering(record.camera_id, record.kind, record.spot),
         },
     )
-    if record.snapshot and not incident.snapshot:
+    is_news = is_new
+    if record.snapshot and not (incident.snapshot or incident.snapshot_deleted):
         name = f"snapshots/{record.raised_at:%Y/%m/%d}/{record.id}.jpg"
-        row.update(snapshot=save_file(name, record.snapshot))
+        if saved := disk.save(name, record.snapshot):
+            row.update(snapshot=saved.name, snapshot_size=saved.size, snapshot_sha256=saved.sha256)
     if record.escalated_at and row.filter(escalated_at=None).update(
         escalated_at=record.escalated_at
     ):
@@ -81,6 +81,8 @@ def store(record: FindingRecord) -> None:
         row.update(ended_at=record.ended_at, trace=None)
     if is_news:
         incident_alarmed.send(Incident, incident=incident)
+    if is_new:
+        Day.objects.touch(incident.site_id, [incident.day])
     announce(record.id)
 
 
@@ -89,9 +91,15 @@ def store_clip(record: ClipRecord) -> None:
     rows = Incident.objects.filter(pk__in=record.incident_ids, site__isnull=False)
     if not (first := rows.first()):
         return
-    if name := save_file(f"clips/{record.starts_at:%Y/%m/%d}/{record.id}.mp4", record.video):
-        fields = {"site": first.site, "starts_at": record.starts_at, "file": name}
-        rows.update(clip=Clip.objects.get_or_create(id=record.id, defaults=fields)[0])
+    saved = disk.save(f"clips/{record.starts_at:%Y/%m/%d}/{record.id}.mp4", record.video)
+    if not saved:
+        rows.update(clip_lost=True)
+        return
+    fields: dict[str, Any] = {"file": saved.name, "size": saved.size, "sha256": saved.sha256}
+    clip, _ = Clip.objects.get_or_create(
+        id=record.id, defaults=fields | {"site": first.site, "starts_at": record.starts_at}
+    )
+    rows.update(clip=clip, clip_lost=False)
 
 
 def keep_open(sightings: Mapping[UUID, Sighted]) -> None:

@@ -46,6 +46,8 @@ class FindingRecord:
     epoch: int
     started_at: datetime
     raised_at: datetime
+    zone: str = ""
+    upload_id: int | None = None
     rule: dict[str, Any] = field(default_factory=dict)
     model_version: str = ""
     low_confidence: bool = False

@@ -11,7 +11,7 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 
-from dashboard.incidents.models import Incident, Origin
+from dashboard.incidents.models import WATCHED, Incident
 from dashboard.live import state
 
 log = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def warn_if_lost(sent: Future[None]) -> None:
 
 
 def incident(incident: Incident, **_: object) -> None:
-    if incident.origin != Origin.TRIAL:
+    if incident.origin in WATCHED:
         sent = send(INCIDENTS, {"type": "incident", "card": state.card(incident)})
         sent.add_done_callback(warn_if_lost)
 

@@ -50,6 +50,7 @@ def card(incident: Incident) -> Json:
         "raised_at": iso(incident.raised_at),
         "ended_at": iso(incident.ended_at),
         "snapshot": bool(incident.snapshot),
+        "no_clip": incident.clip_lost,
     }
 
 

@@ -45,7 +45,7 @@ def is_moot(row: Notification) -> bool:
         return False
     if row.event == Event.UNANSWERED:
         return incident.status != Status.NEW
-    return incident.review == Review.FALSE or incident.mute_id is not None
+    return incident.review in (Review.FALSE, Review.EXEMPT) or incident.mute_id is not None
 
 
 def claim(busy_contacts: Collection[int]) -> list[Notification]:

@@ -30,18 +30,27 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Site
-        fields = ["name", "time_zone", "blur_faces", "keep_pictures_days", "camera_networks"]
+        fields = [
+            "name",
+            "time_zone",
+            "blur_faces",
+            "keep_pictures_days",
+            "keep_statistics_days",
+            "camera_networks",
+        ]
         labels = {
             "name": _("Name"),
             "blur_faces": _("Blur faces"),
             "camera_networks": _("Camera networks"),
             "keep_pictures_days": _("Days to keep pictures"),
+            "keep_statistics_days": _("Days to keep statistics"),
         }
         help_texts = {
             "blur_faces": _(
                 "In live pictures, stills and snapshots. Stored snapshots stay as they are."
             ),
             "keep_pictures_days": _("Older snapshots are deleted for good. Their incidents stay."),
+            "keep_statistics_days": _("Older incidents and figures are deleted for good."),
             "camera_networks": _(
                 "Such as 10.20.0.0/16, one to a line. If any are given, this site's "
                 "cameras may be nowhere else. Only a system admin can change them."
@@ -57,6 +66,12 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
         if is_taken(name := self.cleaned_data["name"], Site.objects.all(), self.instance.pk):
             raise forms.ValidationError(_("A site with this name already exists."))
         return name
+
+    def clean_keep_statistics_days(self) -> int:
+        days = self.cleaned_data["keep_statistics_days"]
+        if days < self.cleaned_data.get("keep_pictures_days", 0):
+            raise forms.ValidationError(_("Statistics must be kept at least as long as pictures."))
+        return days
 
     def clean_camera_networks(self) -> str:
         networks = []

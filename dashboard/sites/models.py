@@ -1,14 +1,18 @@
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import F
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from tzlocal import get_localzone_name
 
 from dashboard.accounts.models import ScopedQuerySet
 from dashboard.audit.log import Settings, yes_no
+from dashboard.sites.calendar import Calendar
 from dashboard.sites.periods import Period, any_holds
 from dashboard.wording import in_english
 from detector.sources import Networks
@@ -29,6 +33,9 @@ class Site(models.Model):
     keep_pictures_days = models.PositiveSmallIntegerField(
         default=30, validators=[MinValueValidator(1), MaxValueValidator(3650)]
     )
+    keep_statistics_days = models.PositiveSmallIntegerField(
+        default=1095, validators=[MinValueValidator(1), MaxValueValidator(10950)]
+    )
     camera_networks = models.TextField(blank=True)  # in CIDR notation, one to a line
 
     objects = SiteQuerySet.as_manager()
@@ -45,6 +52,14 @@ class Site(models.Model):
         return ZoneInfo(self.time_zone)
 
     @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.zone, [(shift.name, shift.period) for shift in self.shifts.all()])
+
+    @property
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.zone)
+
+    @property
     def networks(self) -> Networks:
         return Networks(tuple(self.camera_networks.split()))
 
@@ -59,8 +74,35 @@ class Site(models.Model):
             "Shifts": "; ".join(map(str, self.shifts.all())),
             "Blur faces": yes_no(self.blur_faces),
             "Days to keep pictures": self.keep_pictures_days,
+            "Days to keep statistics": self.keep_statistics_days,
             "Camera networks": ", ".join(self.networks.allowed),
         }
+
+
+class DayQuerySet(models.QuerySet["Day"]):
+    def touch(self, site_id: int | None, days: Iterable[date]) -> None:
+        """To be the last write of a transaction that changes a figure, so that none can deadlock."""
+        for day in sorted(set(days)) if site_id else ():
+            row = self.filter(site_id=site_id, date=day)
+            if not row.update(revision=F("revision") + 1):
+                self.get_or_create(site_id=site_id, date=day)
+                row.update(revision=F("revision") + 1)
+
+
+class Day(models.Model):
+    """Counts the changes to one day's figures, so that sums made of them are known to be stale."""
+
+    site = models.ForeignKey(Site, models.CASCADE)
+    date = models.DateField()
+    revision = models.PositiveBigIntegerField(default=0)
+
+    objects = DayQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["site", "date"], name="one_row_per_day")]
+
+    def __str__(self) -> str:
+        return str(self.date)
 
 
 class Weekly(models.Model):

@@ -27,10 +27,14 @@ class Period:
         )
         return start.astimezone(UTC), end.astimezone(UTC)
 
-    def holds(self, at: datetime, zone: ZoneInfo) -> bool:
+    def began(self, at: datetime, zone: ZoneInfo) -> datetime | None:
+        """When the stretch that holds at this time did, if one does."""
         today = at.astimezone(zone).date()
         spans = (self.span(day, zone) for day in (today - DAY, today) if day.weekday() in self.days)
-        return any(start <= at < end for start, end in spans)
+        return next((start for start, end in spans if start <= at < end), None)
+
+    def holds(self, at: datetime, zone: ZoneInfo) -> bool:
+        return self.began(at, zone) is not None
 
     def worded(self, gettext: Callable[[str], str]) -> str:
         runs = [

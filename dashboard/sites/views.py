@@ -63,6 +63,6 @@ def site_remove(request: HttpRequest, pk: int) -> HttpResponse:
             site.delete()
         messages.success(request, _("Removed %(name)s.") % {"name": site})
     except ProtectedError:
-        text = _("%(name)s still has cameras or incidents, so it stays.")
+        text = _("%(name)s still has cameras, uploads or incidents, so it stays.")
         messages.error(request, text % {"name": site})
     return redirect("sites")

@@ -7,7 +7,7 @@ from itertools import combinations, groupby
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from detector.rules import Outline, Point, edges
+from detector.rules import Outline, Point, area, edges
 
 MOST_CORNERS = 40
 MIN_AREA = 0.0001
@@ -41,6 +41,6 @@ def parse(text: str) -> Outline:
         raise ValidationError(
             _("The outline crosses itself. Set the corners in order around the area.")
         )
-    if abs(sum(turn((0, 0), a, b) for a, b in edges(outline))) / 2 < MIN_AREA:
+    if area(outline) < MIN_AREA:
         raise ValidationError(_("The outline encloses next to nothing."))
     return outline

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from detector.overlay import Overlay
 from detector.video.decoding import to_picture
@@ -40,3 +41,9 @@ def render(footage: Footage, overlays: Sequence[Overlay], path: Path) -> float |
                 first_s = time_s if first_s is None else first_s
                 writer.write(overlay.on(to_picture(frame, rotation, CLIP_PX)), time_s - first_s)
     return first_s
+
+
+def rendered(footage: Footage, overlays: Sequence[Overlay]) -> tuple[float | None, bytes]:
+    with TemporaryDirectory() as folder:
+        first_s = render(footage, overlays, path := Path(folder, "clip.mp4"))
+        return first_s, b"" if first_s is None else path.read_bytes()

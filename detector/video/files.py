@@ -1,14 +1,16 @@
 """Video files, frame by frame in media time."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import av
 from av.container import InputContainer
 
 from detector.errors import Unreadable
 from detector.video.decoding import MediaClock, frame_rate, open_file, video_stream
+from detector.video.ring import Encoding, Ring
 
 
 def stated_seconds(container: InputContainer, stream: av.VideoStream) -> float | None:
@@ -35,11 +37,13 @@ class VideoFile:
     def __exit__(self, *_: object) -> None:
         self.container.close()
 
-    def frames(self) -> Iterator[tuple[float, av.VideoFrame]]:
-        """Every frame that can be decoded, with its time."""
-        clock = MediaClock(self.rate)
-        for frame in self.decoded():
+    def frames(self, ring: Ring | None = None) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Every frame that can be decoded, with its time. A ring is given the packets."""
+        clock, encoding, packets = MediaClock(self.rate), Encoding.of(self.stream), deque[Any]()
+        for frame in self.decoded(packets.append if ring else lambda packet: None):
             time_s = clock.advance(frame.time)
+            while ring and packets:
+                ring.put(packets.popleft(), time_s, encoding)
             self.seconds = time_s + clock.interval_s
             if frame.is_corrupt:
                 self.damaged_at_s.append(time_s)
@@ -47,9 +51,11 @@ class VideoFile:
         if not self.seconds:
             raise Unreadable("none of its frames can be decoded")
 
-    def decoded(self) -> Iterator[av.VideoFrame]:
+    def decoded(self, on_packet: Callable[[Any], object]) -> Iterator[av.VideoFrame]:
         try:
             for packet in self.container.demux(self.stream):
+                if packet.size:
+                    on_packet(packet)
                 try:
                     yield from self.stream.decode(packet)
                 except av.FFmpegError:

@@ -2,38 +2,38 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import UTC, datetime
 from math import inf
 from uuid import UUID
 
 from dashboard.cameras.types import TILE_SIZES, Still, Survey
 from dashboard.incidents.types import FindingRecord, Sighted
+from dashboard.reports.types import Timesheet
 from detector import drawing, privacy
 from detector.pipeline import Pipeline, Report
 from detector.scene import Scene
 from detector.types import Finding, Frame
 from detector.video.slot import Slot
 from sitesafety.worker.messages import Analysed, Assignment, ClipOrder, TilePicture
-from sitesafety.worker.records import record_of, resumed, sighted
+from sitesafety.worker.records import (
+    SNAPSHOT_PX,
+    of_camera,
+    record_of,
+    resumed,
+    sighted,
+    snapshot,
+    wall_time,
+)
 from sitesafety.worker.reel import Reel
 from sitesafety.worker.surveyor import Surveyor
+from sitesafety.worker.timekeeper import Timekeeper
 
-SNAPSHOT_PX = 1280
 TILE_EVERY_S, SMALL_TILE_EVERY_S = 0.15, 0.45
 RULES_EVERY_S = 0.5
 STILL_AGAIN_S = 5  # in case that the first was lost
 PAUSE_AFTER_S, LATE_AFTER_S = 5, 3
 
-type Message = FindingRecord | ClipOrder | TilePicture | Still | Survey
-
-
-def snapshot(report: Report, finding: Finding) -> bytes:
-    """Only the person whom the finding is about is marked."""
-    people = [
-        replace(p, alarms=(finding.kind,)) for p in report.people if p.track_id == finding.track_id
-    ]
-    return drawing.jpeg(report.shown(people, SNAPSHOT_PX))
+type Message = FindingRecord | ClipOrder | TilePicture | Still | Survey | Timesheet
 
 
 class Feed:
@@ -68,9 +68,11 @@ class Feed:
         self.surveyor.check(frame, self.scene)
         privacy.mask(frame.picture, self.scene.rules.masks)
 
-    def take(self, report: Report) -> Iterator[Message]:
+    def take(self, report: Report, timekeeper: Timekeeper) -> Iterator[Message]:
         report.misaimed, time_s = self.surveyor.is_misaimed, report.frame.time_s
         yield from self.records(report.findings, report)
+        if self.latest and not self.surveyor.checkup.fault:
+            timekeeper.count(self.lease, self.scene, time_s - self.latest.frame.time_s)
         self.latest, self.taken_s = report, time.monotonic()
         self.timely += self.taken_s - time_s < LATE_AFTER_S
         self.reel.keep(overlay := report.overlay(report.people))
@@ -103,11 +105,10 @@ class Feed:
         return [self.record(finding, report) for finding in findings]
 
     def record(self, finding: Finding, report: Report | None) -> FindingRecord:
-        is_new = finding.end_s is None and finding.escalated_s is None
-        # A fall that is decided because the person is gone shows where they were last seen.
-        shown = report if report and finding.track_id in self.scene.cases else self.latest
-        picture = snapshot(shown, finding) if is_new and shown else b""
-        if is_new:
+        recent = [each for each in (report, self.latest) if each]
+        shown = Report.showing(finding, *recent) if recent else None
+        jpeg = snapshot(shown, finding) if finding.is_new and shown else b""
+        if finding.is_new:
             self.reel.want(finding)
-        shape = shown.frame.picture.shape if shown else None
-        return record_of(finding, self.lease, self.pipeline, picture, shape)
+        about = of_camera(finding, self.lease)
+        return record_of(finding, self.pipeline, shown, jpeg, wall_time, about)

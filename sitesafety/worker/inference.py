@@ -15,6 +15,7 @@ from detector.vocabulary import Device
 from detector.weights import models_in
 from sitesafety.worker.feed import Feed, Message
 from sitesafety.worker.messages import Assignments, Conceal, Concealed, Progress, Refused
+from sitesafety.worker.timekeeper import Timekeeper
 
 IDLE_S = 0.02
 PROGRESS_EVERY_S = 0.5
@@ -22,13 +23,14 @@ PROGRESS_EVERY_S = 0.5
 
 class Inference:
     def __init__(self, pipeline: Pipeline) -> None:
-        self.pipeline = pipeline
+        self.pipeline, self.timekeeper = pipeline, Timekeeper()
         self.feeds: dict[str, Feed] = {}
 
     def assign(self, assignments: Assignments) -> Iterator[Message]:
         for slot_name in self.feeds.keys() - assignments.keys():
             feed = self.feeds.pop(slot_name)
             yield from feed.pause()
+            yield from self.timekeeper.hand_in(now=True)
             feed.slot.close()
         for slot_name, assignment in assignments.items():
             if slot_name in self.feeds:
@@ -47,7 +49,8 @@ class Inference:
             elif feed.has_gone_silent():
                 yield from feed.pause()
         for feed, report in zip(fresh, self.pipeline.step(list(fresh.values())), strict=True):
-            yield from feed.take(report)
+            yield from feed.take(report, self.timekeeper)
+        yield from self.timekeeper.hand_in()
 
     def conceal(self, wanted: Conceal) -> Concealed:
         privacy.mask(wanted.picture, wanted.rules.masks)

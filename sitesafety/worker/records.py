@@ -1,6 +1,8 @@
 """Between findings, which go by the monotonic clock, and what the database keeps of them."""
 
 import time
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -8,10 +10,13 @@ import numpy as np
 
 from dashboard.cameras.types import Lease
 from dashboard.incidents.types import FindingRecord, Ongoing, Sighted
-from detector.pipeline import Pipeline
+from detector import drawing
+from detector.geometry import footing
+from detector.pipeline import Pipeline, Report
 from detector.rules import Rule, Zone, ZoneKind
 from detector.types import Finding, Trace
 
+SNAPSHOT_PX = 1280
 SOME_TRIAL = Zone(ZoneKind.GEAR, (), is_trial=True)  # the incident has its real zone already
 
 
@@ -54,30 +59,51 @@ def described(rule: Rule, lease: Lease) -> dict[str, Any]:
     }
 
 
+def of_camera(finding: Finding, lease: Lease) -> dict[str, Any]:
+    return {
+        "id": finding.id,
+        "rule": described(finding.rule, lease),
+        "camera_id": lease.camera_id,
+        "camera_name": lease.name,
+        "site_id": lease.site_id,
+        "origin": "trial" if finding.rule.is_trial else lease.origin,
+        "worker_id": lease.worker_id,
+        "epoch": lease.epoch,
+    }
+
+
+def snapshot(report: Report, finding: Finding) -> bytes:
+    """Only the person whom the finding is about is marked."""
+    people = [
+        replace(p, alarms=(finding.kind,)) for p in report.people if p.track_id == finding.track_id
+    ]
+    return drawing.jpeg(report.shown(people, SNAPSHOT_PX))
+
+
 def record_of(
     finding: Finding,
-    lease: Lease,
     pipeline: Pipeline,
-    snapshot: bytes,
-    shape: tuple[int, ...] | None,
+    shown: Report | None,
+    jpeg: bytes,
+    clock: Callable[[float], datetime],
+    about: dict[str, Any],
 ) -> FindingRecord:
-    spot = (finding.trace.xyxy / (shape[1::-1] * 2)).clip(0, 1).round(3).tolist() if shape else None
+    """`about` has the fields that say where it comes from."""
+    spot, zone, xyxy = None, "", finding.trace.xyxy
+    if shown:
+        shape = shown.frame.picture.shape
+        spot = (xyxy / (shape[1::-1] * 2)).clip(0, 1).round(3).tolist()
+        zone = shown.scene.rules.place_at(footing(xyxy, shape))
     return FindingRecord(
-        id=finding.id,
         kind=finding.kind,
-        rule=described(finding.rule, lease),
         model_version=pipeline.version,
         low_confidence=pipeline.calibration.doubts(finding.kind),
-        camera_id=lease.camera_id,
-        camera_name=lease.name,
-        site_id=lease.site_id,
-        origin="trial" if finding.rule.is_trial else "demo" if lease.is_demo else "live",
-        worker_id=lease.worker_id,
-        epoch=lease.epoch,
-        started_at=wall_time(finding.start_s),
-        raised_at=wall_time(finding.raised_s),
-        escalated_at=None if finding.escalated_s is None else wall_time(finding.escalated_s),
-        ended_at=None if finding.end_s is None else wall_time(finding.end_s),
+        started_at=clock(finding.start_s),
+        raised_at=clock(finding.raised_s),
+        escalated_at=None if finding.escalated_s is None else clock(finding.escalated_s),
+        ended_at=None if finding.end_s is None else clock(finding.end_s),
         spot=spot,
-        snapshot=snapshot,
+        zone=zone,
+        snapshot=jpeg,
+        **about,
     )

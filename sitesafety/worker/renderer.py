@@ -2,8 +2,6 @@
 
 import os
 from multiprocessing.connection import Connection
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import cv2
 
@@ -16,8 +14,4 @@ def main(pipe: Connection) -> None:
     os.nice(NICENESS)
     cv2.setNumThreads(1)
     while True:
-        footage, overlays = pipe.recv()
-        with TemporaryDirectory() as folder:
-            first_s = clips.render(footage, overlays, path := Path(folder, "clip.mp4"))
-            video = b"" if first_s is None else path.read_bytes()
-        pipe.send((first_s, video))
+        pipe.send(clips.rendered(*pipe.recv()))

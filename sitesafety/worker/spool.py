@@ -1,4 +1,4 @@
-"""Findings and clips on disk, from when they are made until the database has them."""
+"""Findings, clips and timesheets on disk, from when they are made until the database has them."""
 
 import logging
 import os
@@ -9,11 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from dashboard.incidents.types import ClipRecord, FindingRecord
+from dashboard.reports.types import Timesheet
 
 log = logging.getLogger(__name__)
 
 
-class Spool[Record: (FindingRecord, ClipRecord)]:
+class Spool[Record: (FindingRecord, ClipRecord, Timesheet)]:
     """Workers may share the folder, and so deliver what a dead one left: storing twice is harmless."""
 
     def __init__(self, folder: Path, kind: type[Record]) -> None:

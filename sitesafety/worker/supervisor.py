@@ -9,6 +9,7 @@ from uuid import UUID
 
 from dashboard.cameras.types import Health, Lease, Still, Survey
 from dashboard.incidents.types import ClipRecord, FindingRecord
+from dashboard.reports.types import Timesheet
 from detector.errors import Unusable
 from detector.video.slot import Slot
 from detector.vocabulary import Device, Fault
@@ -38,18 +39,17 @@ class Supervisor:
     def __init__(
         self,
         networks: tuple[Device, str | None],
-        on_finding: Callable[[FindingRecord], None],
-        on_clip: Callable[[ClipRecord], None],
+        on_record: Callable[[FindingRecord | ClipRecord | Timesheet], None],
         on_picture: Callable[[int, bytes, float], None],
         on_view: Callable[[Survey | Still], None],
     ) -> None:
         """`networks` is the device, and the folder of weights if they are not the shipped ones."""
-        self.networks, self.on_finding, self.on_picture = networks, on_finding, on_picture
+        self.networks, self.on_record, self.on_picture = networks, on_record, on_picture
         self.on_view = on_view
         self.concealing: dict[UUID, Future[bytes]] = {}
         self.loads: dict[str, Load] = {}
         self.slots: dict[tuple[object, ...], Slot] = {}
-        self.decoders, self.clipper = Decoders(), Clipper(on_clip)
+        self.decoders, self.clipper = Decoders(), Clipper(on_record)
         self.inference = self.start_inference()
         # Other threads read these two, so they are replaced whole and never changed.
         self.progress: Progress | None = None  # None while nothing can be analysed
@@ -101,8 +101,8 @@ class Supervisor:
         until_s = time.monotonic() + seconds
         while (left_s := until_s - time.monotonic()) > 0:
             match message := self.inference.receive(left_s):
-                case FindingRecord():
-                    self.on_finding(message)
+                case FindingRecord() | Timesheet():
+                    self.on_record(message)
                 case TilePicture(camera_id, jpeg, time_s):
                     self.on_picture(camera_id, jpeg, time.monotonic() - time_s)
                 case ClipOrder() if decoder := self.decoders.decoding(message.slot_name):

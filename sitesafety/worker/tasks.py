@@ -1,12 +1,20 @@
 """What beat has the workers do."""
 
+import threading
+
 from celery import shared_task
 from django.core.management import call_command
 from django.db import close_old_connections
 
+from dashboard.background import attempt
 from dashboard.cameras import leases, probes, surveys
-from dashboard.incidents import mutes, retention, store
+from dashboard.incidents import mutes, store
 from dashboard.notifications import outbox
+from dashboard.reports import digests, ledger, mailing
+from dashboard.retention import rounds
+from dashboard.sites.models import Site
+
+tidying = threading.Lock()
 
 
 @shared_task(name="sweep")
@@ -17,6 +25,19 @@ def sweep() -> None:
     leases.forget_dead_workers()
     probes.forget_old()
     surveys.forget_old_stills()
-    retention.delete_old_evidence()
     outbox.forget_old()
     call_command("clearsessions")
+
+
+@shared_task(name="tidy")
+def tidy() -> None:
+    """What may take long, and so must not hold up a sweep, nor pile up behind itself."""
+    if tidying.acquire(blocking=False):
+        for job in (rounds.delete_what_is_due, ledger.forget_receipts, prepare, mailing.send_due):
+            attempt(job)
+        tidying.release()
+
+
+def prepare() -> None:
+    for site in Site.objects.all():
+        digests.prepare(site)

@@ -4,6 +4,7 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
+from typing import Any
 from uuid import uuid7
 
 from django.conf import settings
@@ -12,13 +13,17 @@ from django.db import connection
 from dashboard.background import attempt
 from dashboard.cameras import leases, surveys
 from dashboard.cameras.types import Still, Survey, WorkerInfo
-from dashboard.incidents import store
+from dashboard.incidents import disk, store
 from dashboard.incidents.types import ClipRecord, FindingRecord
 from dashboard.live import push
 from dashboard.notifications.courier import Courier
+from dashboard.reports import ledger
+from dashboard.reports.types import Timesheet
+from dashboard.uploads.models import OPEN
 from dashboard.zones.models import plans_of
 from detector.errors import Unusable
 from detector.vocabulary import Device
+from sitesafety.worker.analyst import Analyst
 from sitesafety.worker.messages import Assignment
 from sitesafety.worker.prober import Prober
 from sitesafety.worker.spool import Spool
@@ -27,15 +32,18 @@ from sitesafety.worker.supervisor import Supervisor
 log = logging.getLogger(__name__)
 
 TICK_S = 1.0
-CLIPS_AT_ONCE = 4  # so that a backlog of them keeps no alarm waiting
+AT_ONCE = 4  # clips or timesheets, so that a backlog of them keeps no alarm waiting
 
 
 class Watcher:
     def __init__(self, on_fatal: Callable[[], None]) -> None:
         self.id, self.on_fatal = uuid7(), on_fatal
         self.assignments: list[Assignment] = []
-        self.spool = Spool(settings.SPOOL_DIR, FindingRecord)
-        self.clips = Spool(settings.SPOOL_DIR / "clips", ClipRecord)
+        self.spools: dict[type, Spool[Any]] = {
+            FindingRecord: Spool(settings.SPOOL_DIR, FindingRecord),
+            ClipRecord: Spool(settings.SPOOL_DIR / "clips", ClipRecord),
+            Timesheet: Spool(settings.SPOOL_DIR / "time", Timesheet),
+        }
         self.stopping, self.spooled = threading.Event(), threading.Event()
         self.views: dict[
             tuple[int, type], Survey | Still
@@ -43,13 +51,9 @@ class Watcher:
         self.threads: list[threading.Thread] = []
 
     def start(self) -> None:
-        self.supervisor = Supervisor(
-            (Device(settings.DEVICE), settings.WEIGHTS_DIR),
-            self.keep,
-            self.keep_clip,
-            push.picture,
-            self.keep_view,
-        )
+        networks = Device(settings.DEVICE), settings.WEIGHTS_DIR
+        self.supervisor = Supervisor(networks, self.keep, push.picture, self.keep_view)
+        self.analysts = [Analyst(state, networks) for state in OPEN]
         self.prober = Prober(self.supervisor.conceal)
         self.courier = Courier()
         loops = (self.supervise, self.hold_leases, self.deliver)
@@ -65,6 +69,8 @@ class Watcher:
         while self.threads:
             self.threads.pop().join()
         self.prober.stop()
+        for analyst in self.analysts:
+            analyst.stop()
         attempt(self.drain)
         attempt(lambda: leases.resign(self.id))
         self.courier.stop()
@@ -107,12 +113,8 @@ class Watcher:
             ]
             self.prober.tick()
 
-    def keep(self, record: FindingRecord) -> None:
-        self.spool.put(record)
-        self.spooled.set()
-
-    def keep_clip(self, record: ClipRecord) -> None:
-        self.clips.put(record)
+    def keep(self, record: FindingRecord | ClipRecord | Timesheet) -> None:
+        self.spools[type(record)].put(record)
         self.spooled.set()
 
     def keep_view(self, news: Survey | Still) -> None:
@@ -127,8 +129,10 @@ class Watcher:
         connection.close()
 
     def drain(self) -> None:
-        self.spool.drain(store.store)
+        disk.mind_reserve()
+        self.spools[FindingRecord].drain(store.store)
         self.courier.nudge()
-        self.clips.drain(store.store_clip, CLIPS_AT_ONCE)
+        self.spools[ClipRecord].drain(store.store_clip, AT_ONCE)
+        self.spools[Timesheet].drain(ledger.store_timesheet, AT_ONCE)
         while self.views:
             surveys.keep(self.views.popitem()[1])

@@ -10,7 +10,7 @@ from tests.support.records import add_camera, finding, member
 
 
 @pytest.fixture
-def site(db):
+def site(db, media):
     return Site.objects.create(name="North", time_zone="Europe/Berlin")
 
 

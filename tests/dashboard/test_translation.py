@@ -18,7 +18,9 @@ from dashboard.sites.models import Shift
 from dashboard.sites.periods import DAYS
 from dashboard.zones.models import Permit
 from detector.sources import Problem
+from detector.video import images
 from detector.vocabulary import Item, Kind
+from sitesafety.worker import recordings
 from tests.support.processes import BIN, ROOT, clean_environment, program
 from tests.support.records import add_contact, member
 
@@ -62,6 +64,7 @@ def test_every_message_is_translated_and_compiled(domain, tmp_path):
 
 def test_what_is_written_without_django_is_listed_for_translation():
     written = {*(kind.label for kind in Kind), *(item.label for item in Item), *Problem}
+    written |= {recordings.TOO_LONG, recordings.TOO_LARGE, images.TOO_LARGE}
     assert written <= set(wording.FROM_THE_DETECTOR)
     assert wording.WEEKDAYS == DAYS
 
@@ -74,6 +77,7 @@ def test_every_page_is_in_chinese(admin_client, site, camera, zone, incident):
     contact, user = add_contact(site, "Medic"), member("lin", site, Role.SUPERVISOR)
     pages = {
         None: "live incidents cameras camera-add camera-import contacts deliveries sites site-add "
+        "review review-rules report subscriptions uploads tokens storage "
         "users user-add audit password_change password_reset password_reset_done login",
         site: "site-edit site-remove privacy contact-add",
         camera: "camera-edit camera-health camera-remove zones zone-add",
@@ -118,7 +122,9 @@ def test_the_audit_log_is_english_whoever_writes_it(admin_client, site, camera, 
         counts = {f"{prefix}-TOTAL_FORMS": 1, f"{prefix}-INITIAL_FORMS": 0}
         return counts | {f"{prefix}-0-{name}": value for name, value in fields.items()}
 
-    of_site = {"time_zone": "UTC", "keep_pictures_days": 9} | weekly("shifts", name="Night")
+    of_site = {"time_zone": "UTC", "keep_pictures_days": 9, "keep_statistics_days": 9} | weekly(
+        "shifts", name="Night"
+    )
     of_camera = {"address": camera.address, "rotation": 90, "down_after_s": 20}
     of_zone = {"kind": "gear", "outline": zone.points} | weekly("periods")
     gear = {"required_gear": ["helmet", "belt"]}

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from uuid import uuid7
 
+from asgiref.sync import async_to_sync
 from django.utils import timezone
 
 from dashboard.accounts.models import Membership, User
@@ -48,3 +49,12 @@ def finding(camera=None, **changes):
         "snapshot": b"\xff\xd8 a picture",
     }
     return FindingRecord(**fields | changes)
+
+
+def downloaded(response):
+    """The chunks of a streamed response."""
+
+    async def gathered():
+        return [chunk async for chunk in response.streaming_content]
+
+    return async_to_sync(gathered)()

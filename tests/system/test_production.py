@@ -143,9 +143,9 @@ def test_the_gpu_worker_fails_loudly_without_cuda(site):
 INSERT_FALL = """
 INSERT INTO incidents_incident (
     id, kind, origin, site_id, camera_name, started_at, raised_at, last_seen_at, snapshot, snapshot_deleted,
-    rule, model_version, low_confidence, status, review, acknowledged_by, resolved_by
+    rule, model_version, low_confidence, status, review, acknowledged_by, resolved_by, zone, day, hour, shift
 ) SELECT %s, 'fall', 'live', id, %s, now(), now(), now(), '', false,
-    '{}', '', false, 'new', 'unreviewed', '', ''
+    '{}', '', false, 'new', 'unreviewed', '', '', '', current_date, 0, ''
 FROM sites_site
 """
 

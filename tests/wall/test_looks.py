@@ -5,6 +5,7 @@ from datetime import time, timedelta
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from dashboard.accounts.models import Role, User
@@ -13,8 +14,9 @@ from dashboard.incidents.models import Incident
 from dashboard.notifications.models import Notification
 from detector.vocabulary import Kind
 from tests.support.browser import DESKTOP, PHONE, cards
+from tests.support.figures import observed
 from tests.support.records import add_contact
-from tests.support.room import open_wall
+from tests.support.room import jpeg, open_wall
 
 pytestmark = pytest.mark.slow
 
@@ -36,11 +38,17 @@ def make_busy(room):
     room.raise_(yard, Kind.NO_BELT, low_confidence=True)
     handling.acknowledge(Incident.objects.get(kind=Kind.NO_HELMET), "ben")
     mutes.mute([Incident.objects.get(kind=Kind.NO_WORK_CLOTHES)], "ben", timedelta(hours=1))
+    observed(gate, timezone.now(), "Deck", person=3, helmet_worn=2, helmet_missing=1)
+    site.subscriptions.create(recipients=["lead@example.com"], next_day=site.today)
+    person = {"xyxy": [0, 0, 1, 1], "helmet": "missing"}
+    done = {"state": "done", "picture": jpeg(), "result": {"people": [person]}}
+    upload = site.uploads.create(name="Roof.jpg", required_gear=["helmet"], **done)
     return (
         f"/incidents/ /incidents/{fall.id}/ /cameras/ /cameras/{gate.pk}/ /cameras/{gate.pk}/health/ "
         f"/cameras/import/ /cameras/{yard.pk}/zones/ /zones/{zone.pk}/ /contacts/ /contacts/{contact.pk}/ "
         f"/deliveries/ /sites/ /sites/{site.pk}/ /sites/{site.pk}/privacy/ /users/ /users/add/ /audit/ "
-        "/password/ /login/"
+        f"/review/ /review/rules/ /reports/ /subscriptions/ /uploads/ /uploads/{upload.pk}/ /tokens/ "
+        "/storage/ /password/ /login/"
     ).split()
 
 

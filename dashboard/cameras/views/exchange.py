@@ -11,12 +11,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 
+from dashboard import spreadsheets
 from dashboard.accounts.decorators import admin_required
 from dashboard.accounts.models import Role
 from dashboard.audit import log
 from dashboard.audit.models import Action
 from dashboard.cameras import encryption, exchange, sheets
 from dashboard.cameras.models import Camera
+from dashboard.downloads import download
 from dashboard.sites.models import Site
 
 PREVIEW_VALID_S = 3600
@@ -58,13 +60,9 @@ def camera_import(request: HttpRequest) -> HttpResponse:
 
 
 @admin_required
-@never_cache
 def camera_export(request: HttpRequest) -> HttpResponse:
     cameras = Camera.objects.visible_to(request.user, Role.ADMIN).filter(is_demo=False)
     for site in Site.objects.visible_to(request.user, Role.ADMIN):
         log.record(request.user, site, Action.EXPORTED, "The list of cameras")
-    return HttpResponse(
-        sheets.write(exchange.exported(cameras.select_related("site"))),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": 'attachment; filename="cameras.csv"'},
-    )
+    content = spreadsheets.csv_file(exchange.exported(cameras.select_related("site")))
+    return download(content, "cameras.csv", spreadsheets.CSV)

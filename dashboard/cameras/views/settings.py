@@ -1,7 +1,6 @@
 """Listing, adding, editing and removing cameras."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,7 +14,7 @@ from dashboard.accounts.requests import posted
 from dashboard.audit import log
 from dashboard.audit.models import Action
 from dashboard.cameras import paths, probes
-from dashboard.cameras.forms import CONNECTION, CameraForm
+from dashboard.cameras.forms import CONNECTION, CameraForm, remove_camera
 from dashboard.cameras.models import Camera
 from dashboard.sites.models import Site
 
@@ -91,9 +90,7 @@ def camera_remove(request: HttpRequest, pk: int) -> HttpResponse:
             "remove.html",
             {"thing": camera, "warning": warning, "back": reverse("cameras")},
         )
-    with transaction.atomic():
-        log.record_change(request.user, camera.site, f"Camera {camera}", camera.settings(), {})
-        camera.delete()
+    remove_camera(request.user, camera)
     messages.success(request, _("Removed %(name)s. Its incidents are kept.") % {"name": camera})
     return redirect("cameras")
 

@@ -34,6 +34,10 @@ export function span(ms) {
   return minutes ? interpolate(gettext("%s min %s s"), [minutes, seconds % 60]) : interpolate(gettext("%s s"), [seconds]);
 }
 
-for (const element of document.querySelectorAll("time[datetime]")) {
-  showTime(element, element.dateTime, { timeZone: element.dataset.zone });
+export function showTimes(within) {
+  for (const element of within.querySelectorAll("time[datetime]")) {
+    showTime(element, element.dateTime, { timeZone: element.dataset.zone });
+  }
 }
+
+showTimes(document);

@@ -20,7 +20,7 @@ from dashboard.live import state
 from dashboard.zones.models import Permit
 from detector.vocabulary import Kind
 from tests.support.processes import free_port
-from tests.support.records import add_contact, finding, member
+from tests.support.records import add_contact, downloaded, finding, member
 
 SYSTEM_ADMIN = 4
 OPEN = {
@@ -35,29 +35,32 @@ OPEN = {
 }
 NEEDS = {
     Role.SUPERVISOR: "live incidents incident incident-snapshot incident-clip incident-handle "
-    "mute-lift handover keep-alive password_change",
+    "mute-lift handover keep-alive password_change tokens",
     Role.MANAGER: "cameras camera-health camera-view camera-still zones permit-add permit-end sites "
-    "privacy audit contacts deliveries",
+    "privacy audit contacts deliveries review review-decide review-rules report report-file hotspots "
+    "subscriptions subscription-send subscription-remove incident-export incident-hold incident-bundle "
+    "uploads upload upload-picture upload-cancel",
     Role.ADMIN: "camera-add camera-edit camera-check camera-paths camera-remove camera-import "
     "camera-export camera-accept-view probe probe-still zone-add zone-edit zone-remove site-edit "
     "users user-add user-edit user-link contact-add contact-edit contact-test contact-remove",
-    SYSTEM_ADMIN: "site-add site-remove",
+    SYSTEM_ADMIN: "site-add site-remove storage token-revoke",
 }
 ROLE_FOR = {name: role for role, names in NEEDS.items() for name in names.split()}
-SOME_CHANGE = {"action": "acknowledge", "version": 0}
+SOME_CHANGE = {"action": "acknowledge", "version": 0, "review": "false"}
 SECRETS = re.compile(rb"North|Gate|Scaffold|gate\.invalid|colleague|a picture|a clip|Foreman")
 
 
 def routes(patterns, prefix="/"):
     for entry in patterns:
         if isinstance(entry, URLResolver):
-            yield from routes(entry.url_patterns, prefix + str(entry.pattern))
+            if entry.namespace != "api":  # which has the same tests, for tokens
+                yield from routes(entry.url_patterns, prefix + str(entry.pattern))
         elif entry.name not in OPEN:
             yield prefix + str(entry.pattern), entry.name
 
 
 @pytest.fixture
-def urls(site, camera, zone, incident):
+def urls(site, camera, zone, incident, admin_user):
     """For each: its path with this site's rows in it, the role that it needs, and whether it names a row."""
     contact = add_contact(site, "Foreman", f"json://127.0.0.1:{free_port()}/canary")
     surveys.keep(Still(camera.pk, 0, b"a picture", 640, 360))
@@ -67,6 +70,11 @@ def urls(site, camera, zone, incident):
     store(finding(camera, kind=Kind.FALL, snapshot=b""))
     rows = {
         "/contacts/": contact,
+        "/subscriptions/": site.subscriptions.create(
+            recipients=["Foreman@site.invalid"], next_day=site.today
+        ),
+        "/tokens/": admin_user.tokens.create(name="Foreman", site=site),
+        "/uploads/": site.uploads.create(name="Gate.jpg", state="done", picture=b"a picture"),
         "/mutes/": Mute.objects.get(),
         "/cameras/tests/": probes.ask(camera, camera.source),
         "/cameras/": camera,
@@ -80,7 +88,7 @@ def urls(site, camera, zone, incident):
         (
             re.sub("<.*?>", str(rows.get(route.partition("<")[0], site).pk), route),
             ROLE_FOR[name],
-            "<" in route or name == "incident-handle",
+            "<" in route or name in ("incident-handle", "review-decide"),
         )
         for route, name in routes(get_resolver().url_patterns)
     ]
@@ -90,6 +98,10 @@ def answers(client, url):
     fall = Incident.objects.get(kind=Kind.FALL)
     with transaction.atomic():
         responses = client.get(url), client.post(url, SOME_CHANGE | {"incident": fall.pk})
+        for response in responses:
+            response.body = (
+                b"".join(downloaded(response)) if response.streaming else response.content
+            )
         transaction.set_rollback(True)
     return responses
 
@@ -106,7 +118,7 @@ def test_an_admin_of_another_site_gets_nothing_of_this_one(client, urls, other_s
     for url, _, names_a_row in urls:
         for response in answers(client, url):
             assert response.status_code in (403, 404, 405) or not names_a_row, url
-            assert not SECRETS.search(response.content), url
+            assert not SECRETS.search(response.body), url
     assert not SECRETS.search(str(state.everything(outsider)).encode())
 
 
@@ -125,7 +137,7 @@ def test_a_teammate_gets_what_their_role_here_allows(
         elif names_a_row or not admin_elsewhere:
             assert statuses <= {403, 404}, url
         else:
-            assert b"gate.invalid" not in client.get(url).content, url
+            assert b"gate.invalid" not in answers(client, url)[0].body, url
 
 
 def test_no_page_loads_anything_from_elsewhere_or_shows_a_password(admin_client, urls):
@@ -136,7 +148,7 @@ def test_no_page_loads_anything_from_elsewhere_or_shows_a_password(admin_client,
             assert "default-src 'self'" in policy
             assert "unsafe" not in policy
             assert not re.search(
-                rb'(src|href)="(https?:)?//|canary| style=| on\w+="', response.content
+                rb'(src|href)="(https?:)?//|canary| style=| on\w+="', response.body
             )
 
 

@@ -6,9 +6,9 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from dashboard.incidents.models import Clip, Incident
-from dashboard.incidents.retention import delete_old_evidence
 from dashboard.incidents.store import store, store_clip
 from dashboard.incidents.types import ClipRecord
+from dashboard.retention.rounds import delete_what_is_due
 from tests.support.records import finding
 
 
@@ -58,6 +58,6 @@ def test_a_shared_clip_is_one_file_however_often_it_arrives_and_goes_when_old(ca
         store_clip(each)
     clip = Clip.objects.get()
     assert clip.incident_set.count() == 2
-    delete_old_evidence()
+    delete_what_is_due()
     assert not default_storage.exists(clip.file.name)
     assert Incident.objects.filter(clip=None).count() == 2

@@ -142,17 +142,20 @@ def test_the_first_to_acknowledge_stays_on_record(supervisor, incident):
 
 
 def test_the_list_is_newest_first_filtered_and_paged(supervisor, camera):
-    records = [finding(camera, kind=Kind.FALL if n % 10 == 0 else Kind.NO_BELT) for n in range(30)]
+    records = [finding(camera, kind=Kind.FALL if n % 10 == 0 else Kind.NO_BELT) for n in range(60)]
     for record in records:
         store(record)
 
     def listed(query):
-        return [incident.pk for incident in supervisor.get(f"/incidents/?{query}").context["page"]]
+        return [
+            incident.pk for incident in supervisor.get(f"/incidents/?{query}").context["page"].items
+        ]
 
-    assert listed("") + listed("page=2") == [record.id for record in reversed(records)]
-    assert listed(f"kind=fall&camera={camera.pk}") == [records[n].id for n in (20, 10, 0)]
+    older = f"cursor={supervisor.get('/incidents/').context['page'].next_cursor}"
+    assert listed("") + listed(older) == [record.id for record in reversed(records)]
+    assert listed(f"kind=fall&camera={camera.pk}") == [records[n].id for n in range(50, -1, -10)]
     assert listed("kind=nonsense") == listed("status=resolved") == []
-    assert "kind=no_belt&amp;page=2" in supervisor.get("/incidents/?kind=no_belt").text
+    assert "kind=no_belt&amp;cursor=" in supervisor.get("/incidents/?kind=no_belt").text
 
 
 def test_a_snapshot_is_kept_out_of_shared_caches(supervisor, incident):

@@ -7,8 +7,8 @@ from django.utils import timezone
 from dashboard.audit.models import Entry
 from dashboard.cameras.models import Camera
 from dashboard.incidents.models import Incident
-from dashboard.incidents.retention import delete_old_evidence
 from dashboard.incidents.store import store
+from dashboard.retention.rounds import delete_what_is_due
 from dashboard.sites.models import Shift, Site
 from tests.support.records import add_camera, finding
 
@@ -17,6 +17,7 @@ FORM = {
     "time_zone": "Australia/Adelaide",
     "blur_faces": "on",
     "keep_pictures_days": 30,
+    "keep_statistics_days": 365,
     "camera_networks": "10.20.3.4/16, fd00::/8",
     "shifts-TOTAL_FORMS": 1,
     "shifts-INITIAL_FORMS": 0,
@@ -41,6 +42,7 @@ def test_a_site_has_a_time_zone_shifts_and_networks(admin_client):
         {"camera_networks": "10.0.0"},
         {"shifts-0-days": []},
         {"keep_pictures_days": 0},
+        {"keep_statistics_days": 29},
     ],
 )
 def test_a_bad_value_saves_nothing(admin_client, change):
@@ -77,7 +79,7 @@ def test_snapshots_go_when_their_own_sites_time_is_up(admin_client, camera, othe
     for where, days in ((camera, 31), (camera, 29), (add_camera("Far", other_site), 32)):
         store(finding(where, raised_at=timezone.now() - timedelta(days=days)))
     names = [incident.snapshot.name for incident in Incident.objects.all()]
-    delete_old_evidence()
+    delete_what_is_due()
     assert [default_storage.exists(name) for name in names] == [True, False, True]
     assert (
         "was deleted" in admin_client.get(Incident.objects.get(snapshot="").get_absolute_url()).text

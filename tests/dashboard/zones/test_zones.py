@@ -141,7 +141,7 @@ def test_a_trial_is_recorded_and_alerts_nobody(admin_client, admin_user, camera)
     store(trial := finding(camera, origin="trial", rule={"zone": "Scaffold", "version": 3}))
     assert state.cards(admin_user) == ([], 0)
     assert str(trial.id) not in admin_client.get("/incidents/").text
-    assert str(trial.id) in admin_client.get("/incidents/?trials=1").text
+    assert str(trial.id) in admin_client.get("/incidents/?origin=trial").text
     assert "version 3" in admin_client.get(f"/incidents/{trial.id}/").text
 
 

@@ -41,6 +41,7 @@ export function fill(element, group) {
   const snapshot = first.snapshot ? `/incidents/${first.id}/snapshot.jpg` : "/static/icon.svg";
   if (part("img").getAttribute("src") !== snapshot) part("img").src = snapshot;
   part(".tag").hidden = first.origin !== "demo";
+  part(".no-clip").hidden = !members.some((card) => card.no_clip);
   const zones = [...new Set(members.map((card) => card.zone).filter(Boolean))].join(", ");
   part(".camera").textContent = part(".camera").title = placeOf(first, first.camera, zones);
   showTime(part("time"), first.started_at, { brief: true, timeZone: siteOf(first)?.time_zone });

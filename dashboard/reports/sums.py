@@ -1,0 +1,77 @@
+"""Times and counts of incidents, added up by the database along each dimension of a report."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
+
+from django.db.models import BigIntegerField, Count, Q, Sum
+from django.db.models.functions import Cast, ExtractIsoWeekDay
+
+from dashboard.cameras.models import Camera
+from dashboard.incidents.models import Incident, Origin, Review
+from dashboard.reports.days import Days
+from dashboard.reports.models import Tally
+from dashboard.reports.types import TIMES
+from dashboard.sites.models import Site
+
+COUNTS = (Review.CONFIRMED, Review.UNREVIEWED, Review.FALSE, Review.EXEMPT)
+MEASURES = (*TIMES, *COUNTS)
+NO_TIMES, NO_COUNTS = (0,) * len(TIMES), (0,) * len(COUNTS)
+CAMERA = ("camera", "camera_name")
+# Along these, incidents and time stand side by side.
+TIMED: dict[str, tuple[Any, ...]] = {
+    "day": ("day",),
+    "shift": ("shift",),
+    "place": (*CAMERA, "zone"),
+    "hour": (ExtractIsoWeekDay("day"), "hour"),
+}
+
+type Values = Sequence[int]  # one for each of MEASURES
+type Row = tuple[Sequence[Any], Values]  # its key first
+type Sums = dict[str, list[Row]]  # by dimension; keys may repeat
+
+
+def total(values: Iterable[Values]) -> Values:
+    return [*map(sum, zip(*values, strict=True))] or [0] * len(MEASURES)
+
+
+def regrouped[Key: Hashable](rows: Iterable[Row], key: Callable[..., Key]) -> dict[Key, Values]:
+    groups = defaultdict(list)
+    for parts, values in rows:
+        groups[key(*parts)].append(values)
+    return {name: total(group) if group[1:] else group[0] for name, group in groups.items()}
+
+
+def merged(parts: Iterable[Sums]) -> Sums:
+    """With each key once."""
+    rows: Sums = defaultdict(list)
+    for sums in parts:
+        for dimension, more in sums.items():
+            rows[dimension] += more
+    return {name: [*regrouped(rows[name], lambda *key: key).items()] for name in rows}
+
+
+def counted(incidents: Any, *key: Any) -> list[Row]:
+    counts = {f"{review}_count": Count("review", filter=Q(review=review)) for review in COUNTS}
+    rows = incidents.order_by().values_list(*key).annotate(**counts)
+    return [(row[: len(key)], NO_TIMES + row[len(key) :]) for row in rows]
+
+
+def timed(tallies: Any, *key: Any) -> list[Row]:
+    times = {f"all_{name}": Cast(Sum(name), BigIntegerField()) for name in TIMES}
+    rows = tallies.values_list(*key).annotate(**times)
+    return [(row[: len(key)], row[len(key) :] + NO_COUNTS) for row in rows]
+
+
+def added_up(site: Site, days: Days, origin: Origin, camera: Camera | None = None) -> Sums:
+    where = {"camera": camera} if camera else {"site": site}
+    within = Q(**where, day__range=(days.first, days.last))
+    tallies = Tally.objects.filter(within, origin=origin)
+    incidents = Incident.objects.filter(within, origin=origin)
+    sums = {name: timed(tallies, *key) + counted(incidents, *key) for name, key in TIMED.items()}
+    sums["day"] = [((day.isoformat(),), values) for (day,), values in sums["day"]]
+    sums["kind"] = counted(incidents, "kind")
+    sums["answer"] = counted(incidents.filter(low_confidence=False), "kind", "waited_s")
+    with_trials = Incident.objects.filter(within, origin__in=(origin, Origin.TRIAL))
+    sums["rule"] = counted(with_trials, *CAMERA, "rule_zone", "kind", "origin")
+    return merged([sums])

@@ -1,0 +1,1 @@
+"""How long evidence and statistics are kept, and the holds that spare them."""
