@@ -98,6 +98,7 @@ def p95_ms(client: httpx.Client, path: str, today: date) -> int:
 
 
 def download(client: httpx.Client, path: str, web: psutil.Process) -> dict[str, float]:
+    """The peak is the web process's, without the one that sets a PDF."""
     began_s, size, lines, peak = time.monotonic(), 0, 0, 0
     with client.stream("GET", path) as response:
         for chunk in response.raise_for_status().iter_bytes():
@@ -145,7 +146,7 @@ def main() -> None:
     summary = {
         "worst_p95_ms": max(found["p95_ms"].values()),
         "median_p95_ms": int(np.median(list(found["p95_ms"].values()))),
-        "export_peak_mb": max(export["peak_mb"] for export in found["exports"].values()),
+        "export_peak_mb": max(each["peak_mb"] for each in found["exports"].values()),
         "summing_s": summing_s,
     }
     print(json.dumps(summary))

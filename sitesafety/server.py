@@ -1,6 +1,7 @@
 """Starts the web server, and what must happen before and around it."""
 
 import asyncio
+import gc
 import signal
 import socket
 import sys
@@ -12,6 +13,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import DatabaseError, connections
+from django.urls import get_resolver
 from filelock import FileLock, Timeout
 
 from dashboard.accounts.models import SetupLink
@@ -20,6 +22,8 @@ from dashboard.notifications.courier import Courier
 from sitesafety import startup_cameras
 from sitesafety.asgi import application
 lazy from sitesafety.embedded import embedded_celery
+
+GC_AFTER_OBJECTS = 50_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,6 +45,13 @@ def announce(listener: socket.socket) -> None:
             f"Create the first admin with this link, which works once:\n\n  {url}{path}\n",
             flush=True,
         )
+
+
+def spare_the_collector() -> None:
+    """It would walk all modules whenever a page has made many objects, and stop every socket for that."""
+    get_resolver().url_patterns  # noqa: B018  imports the views
+    gc.freeze()
+    gc.set_threshold(GC_AFTER_OBJECTS)
 
 
 def serve(host: str, port: int, sources: Sequence[str], *, demo: bool) -> int:
@@ -77,6 +88,7 @@ def serve(host: str, port: int, sources: Sequence[str], *, demo: bool) -> int:
         startup_cameras.set_demo(wanted=demo)
         announce(listener)
         connections.close_all()
+        spare_the_collector()
 
         # Uvicorn passes a signal on when it has stopped, and the worker must still wind down then.
         for number in (signal.SIGINT, signal.SIGTERM):

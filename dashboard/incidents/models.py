@@ -165,7 +165,16 @@ class Incident(models.Model):
         indexes = [
             *(
                 models.Index(fields=[name, "-raised_at", "-id"], name=f"incident_by_{name}")
-                for name in ("origin", "site", "camera", "zone", "kind", "status", "review")
+                for name in (
+                    "origin",
+                    "site",
+                    "camera",
+                    "zone",
+                    "shift",
+                    "kind",
+                    "status",
+                    "review",
+                )
             ),
             models.Index(fields=["site", "day"], name="incident_by_day"),
             # All that a camera's report reads, since its rows lie scattered among all others'.

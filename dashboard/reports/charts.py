@@ -73,7 +73,7 @@ def trend(report: Report) -> str:
         (_("Coverage"), *COVERAGE, "0%", "100%"),
     ]
     context = {"bands": bands, "labels": labels, "dot": 7 if len(days) < 40 else 3, **paths}
-    return render_to_string("reports/trend.svg", context)
+    return render_to_string("reports/trend.html", context)
 
 
 def heat_map(report: Report) -> list[dict[str, Any]]:

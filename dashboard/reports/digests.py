@@ -1,7 +1,6 @@
 """Keeps the sums of days, and of aligned runs of them, so that a year is a few dozen rows to add."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 
@@ -10,11 +9,13 @@ from dashboard.incidents.models import Origin
 from dashboard.reports import ledger
 from dashboard.reports.days import DAY, Days
 from dashboard.reports.models import Digest
-from dashboard.reports.sums import Sums, added_up, merged
+from dashboard.reports.sums import DIMENSIONS, Row, Sums, added_up, merged
 from dashboard.sites.models import Day, Site
 
 RUNS = (64, 16, 4, 1)  # in days
 READY_DAYS = 2 * 366
+
+type Packed = dict[str, str]  # each dimension's rows, as JSON
 
 
 def runs_in(days: Days, longest: int = RUNS[0]) -> Iterator[Days]:
@@ -24,6 +25,17 @@ def runs_in(days: Days, longest: int = RUNS[0]) -> Iterator[Days]:
         length = next(n for n in RUNS if n <= room and day.toordinal() % n == 0)
         yield Days(day, day + (length - 1) * DAY)
         day += length * DAY
+
+
+class Unpacked(dict[str, list[Row]]):
+    """Reads a dimension only when it is asked for."""
+
+    def __init__(self, digests: list[Packed]) -> None:
+        self.digests = digests
+
+    def __missing__(self, name: str) -> list[Row]:
+        self[name] = [row for digest in self.digests for row in json.loads(digest[name])]
+        return self[name]
 
 
 class Digests:
@@ -46,39 +58,33 @@ class Digests:
     def fresh(self, run: Days) -> int | None:
         return self.kept.get((run.first, len(run), self.revision(run)))
 
-    def make(self, run: Days) -> Sums:
+    def make(self, run: Days) -> Packed:
         if len(run) == 1:
             sums = added_up(self.site, run, Origin.LIVE)
         else:
-            sums = merged(self.read(list(runs_in(run, len(run) - 1))))
-        fields = {"revision": self.revision(run), "sums": json.dumps(sums, separators=(",", ":"))}
+            parts = Unpacked(self.read(list(runs_in(run, len(run) - 1))))
+            sums = merged({name: parts[name] for name in DIMENSIONS})
+        packed = {name: json.dumps(rows, separators=(",", ":")) for name, rows in sums.items()}
+        fields = {"revision": self.revision(run), "sums": packed}
         Digest.objects.bulk_create(
             [Digest(site=self.site, first_day=run.first, days=len(run), **fields)],
             update_conflicts=True,
             unique_fields=["site", "first_day", "days"],
             update_fields=list(fields),
         )
-        return sums
+        return packed
 
-    def read(self, runs: list[Days]) -> Iterator[Sums]:
+    def read(self, runs: list[Days]) -> list[Packed]:
         pks = {run: self.fresh(run) for run in runs if self.revision(run)}
         stored = Digest.objects.in_bulk(filter(None, pks.values()))
-        for run, pk in pks.items():
-            yield json.loads(stored[pk].sums) if pk in stored else self.make(run)
+        return [stored[pk].sums if pk in stored else self.make(run) for run, pk in pks.items()]
 
 
 def sums_of(site: Site, days: Days, origin: Origin, camera: Camera | None = None) -> Sums:
     ledger.book_coverage(site)
-    is_digested = origin == Origin.LIVE and not camera
-    rows: Sums = defaultdict(list)
-    for sums in (
-        Digests(site, days).read(list(runs_in(days)))
-        if is_digested
-        else [added_up(site, days, origin, camera)]
-    ):
-        for dimension, more in sums.items():
-            rows[dimension] += more
-    return rows
+    if camera or origin != Origin.LIVE:
+        return added_up(site, days, origin, camera)
+    return Unpacked(Digests(site, days).read(list(runs_in(days))))
 
 
 def prepare(site: Site) -> None:

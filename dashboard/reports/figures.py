@@ -9,13 +9,22 @@ from dashboard.reports.sums import MEASURES, Values
 from dashboard.reports.types import time_of
 from detector.vocabulary import Item, Verdict
 
-HOUR_MS = 3_600_000
+HOUR_MS, SMALL_RATE = 3_600_000, 0.01
 WORN, MISSING = ({item: time_of(item, v) for item in Item} for v in (Verdict.WORN, Verdict.MISSING))
 
 
 def percent(part: int, whole: int) -> float | None:
     """Rounded down, so that only all of it is 100."""
     return 1000 * part // whole / 10 if whole else None
+
+
+def rounded_rate(rate: float) -> float:
+    """To three decimals, or as many more as keep a rare fall from reading as none."""
+    return round(rate, 3) if rate >= SMALL_RATE else float(f"{rate:.2g}")
+
+
+def written_rate(rate: float) -> str:
+    return f"{rate:.12f}".rstrip("0") if 0 < rate < SMALL_RATE else f"{rate:,.3f}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +55,7 @@ class Figures:
             return sums[review] or (0 if is_monitored else None)
 
         def rate(review: Review) -> float | None:
-            return round(sums[review] * HOUR_MS / person_ms, 3) if person_ms else None
+            return rounded_rate(sums[review] * HOUR_MS / person_ms) if person_ms else None
 
         return cls(
             coverage=(percent(monitored_ms, due_ms) or 0.0) if is_monitored else None,

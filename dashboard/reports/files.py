@@ -2,6 +2,8 @@
 
 import io
 import json
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +12,6 @@ from typing import Any, NamedTuple
 from django.utils import timezone, translation
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
-lazy import typst
 
 from dashboard import spreadsheets
 from dashboard.incidents.models import Origin
@@ -18,6 +19,7 @@ from dashboard.reports import charts, hotspots, notes, tables
 from dashboard.reports.report import Report
 
 HERE = Path(__file__).parent
+TYPESET = "import sys, typst; typst.compile(sys.argv[1], sys.argv[2], font_paths=sys.argv[3:])"
 MOST_FALLS_IN_PDF = 500
 
 
@@ -86,7 +88,10 @@ def as_pdf(report: Report) -> bytes:
         main.with_name("trend.svg").write_text(charts.trend(report))
         for number, camera in enumerate(cameras):
             main.with_name(f"{number}.jpg").write_bytes(hotspots.jpeg(report, camera))
-        return typst.compile(main, font_paths=[HERE / "fonts"])
+        # In a process of its own, since Typst keeps hundreds of megabytes afterwards.
+        pdf = main.with_suffix(".pdf")
+        subprocess.run([sys.executable, "-P", "-c", TYPESET, main, pdf, HERE / "fonts"], check=True)
+        return pdf.read_bytes()
 
 
 class Format(NamedTuple):

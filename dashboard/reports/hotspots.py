@@ -1,4 +1,4 @@
-"""Where on a camera's picture its incidents were, over a backdrop that shows nobody."""
+"""Where on a camera's picture its incidents were, over a backdrop made of their snapshots."""
 
 import io
 from contextlib import suppress
@@ -31,7 +31,7 @@ def busiest(report: Report) -> list[Camera]:
 
 
 def backdrop(names: list[str]) -> Image.Image:
-    """The median of snapshots, in which people cancel out. A blur sees to any who did not move."""
+    """Their median, in which people cancel out unless they kept to one place, and then blurred."""
     pictures: list[Image.Image] = []
     for name in names[:: max(1, len(names) // MOST_SNAPSHOTS)][:MOST_SNAPSHOTS]:
         with suppress(OSError), default_storage.open(name) as file, Image.open(file) as picture:

@@ -74,7 +74,7 @@ class Digest(models.Model):
     first_day = models.DateField()
     days = models.PositiveSmallIntegerField()
     revision = models.PositiveBigIntegerField()
-    sums = models.TextField()
+    sums = models.JSONField()
 
     class Meta:
         constraints = [

@@ -11,7 +11,7 @@ from dashboard.reports import charts, files, hotspots, notes, tables
 from dashboard.reports.days import Days
 from dashboard.reports.report import Report
 
-MOST_FALLS, MOST_UNFOLDED_ROWS = 50, 20
+MOST_FALLS, MOST_UNFOLDED_ROWS = 20, 20
 
 
 def shown(table: tables.Table) -> dict[str, Any]:

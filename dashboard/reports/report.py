@@ -1,5 +1,6 @@
 """One site's figures over a run of days."""
 
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import date
@@ -34,7 +35,12 @@ def source_namer(site: Site) -> Callable[[int | None, str], Source]:
 
 
 def in_order[Key: Hashable](figures: dict[Key, Figures]) -> dict[Key, Figures]:
-    return dict(sorted(figures.items(), key=lambda pair: repr(pair[0]).casefold()))
+    """By name, with Camera 2 before Camera 10."""
+
+    def padded(key: Key) -> str:
+        return re.sub(r"\d+", lambda number: number[0].zfill(9), repr(key).casefold())
+
+    return {key: figures[key] for key in sorted(figures, key=padded)}
 
 
 @dataclass(frozen=True)

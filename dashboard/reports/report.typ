@@ -27,14 +27,14 @@
   let narrow = headings.len() > 6
   if rows.len() > 0 {
     table(
-      columns: range(headings.len()).map(x => if not narrow or x < names { 1fr } else { auto }),
+      columns: range(headings.len()).map(x => if not narrow { 1fr } else if x < names { 2.6fr } else if data.language == "zh" { 1fr } else { auto }),
       align: (x, y) => (if x < names { left } else { right }) + (if y == 0 { bottom } else { horizon }),
-      inset: (x: 3pt, y: 4pt),
+      inset: (x: 3.5pt, y: 4pt),
       stroke: (x, y) => (bottom: if y == 0 { 0.7pt + muted } else { 0.4pt + rule }),
       table.header(..headings.map(name => {
         let label = text(size: 6.6pt, fill: muted, name)
-        let is-long = name.clusters().len() > if data.language == "zh" { 4 } else { 13 }
-        if narrow and is-long { box(width: 43pt, label) } else { label }
+        let is-long = name.clusters().len() > 13
+        if narrow and is-long and data.language != "zh" { box(width: 43pt, label) } else { label }
       })),
       ..rows.map(row => row.enumerate().map(((x, cell)) => if x < names { breakable(cell) } else { cell })).flatten(),
     )
@@ -55,7 +55,7 @@
     spacing: 8pt,
     text(size: 7.5pt, fill: muted, card.heading),
     text(size: if card.figure.len() > 9 { 12pt } else { 17pt }, weight: 600, card.figure)
-      + h(4pt) + text(size: 8pt, fill: muted, card.arrow),
+      + h(4pt) + text(size: 12pt, fill: muted, card.arrow),
     text(size: 7pt, fill: muted, card.before),
   )),
 )

@@ -25,6 +25,7 @@ TIMED: dict[str, tuple[Any, ...]] = {
     "place": (*CAMERA, "zone"),
     "hour": (ExtractIsoWeekDay("day"), "hour"),
 }
+DIMENSIONS = (*TIMED, "kind", "answer", "rule")
 
 type Values = Sequence[int]  # one for each of MEASURES
 type Row = tuple[Sequence[Any], Values]  # its key first
@@ -42,13 +43,9 @@ def regrouped[Key: Hashable](rows: Iterable[Row], key: Callable[..., Key]) -> di
     return {name: total(group) if group[1:] else group[0] for name, group in groups.items()}
 
 
-def merged(parts: Iterable[Sums]) -> Sums:
+def merged(sums: Sums) -> Sums:
     """With each key once."""
-    rows: Sums = defaultdict(list)
-    for sums in parts:
-        for dimension, more in sums.items():
-            rows[dimension] += more
-    return {name: [*regrouped(rows[name], lambda *key: key).items()] for name in rows}
+    return {name: [*regrouped(rows, lambda *key: key).items()] for name, rows in sums.items()}
 
 
 def counted(incidents: Any, *key: Any) -> list[Row]:
@@ -74,4 +71,4 @@ def added_up(site: Site, days: Days, origin: Origin, camera: Camera | None = Non
     sums["answer"] = counted(incidents.filter(low_confidence=False), "kind", "waited_s")
     with_trials = Incident.objects.filter(within, origin__in=(origin, Origin.TRIAL))
     sums["rule"] = counted(with_trials, *CAMERA, "rule_zone", "kind", "origin")
-    return merged([sums])
+    return merged(sums)

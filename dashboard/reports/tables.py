@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from dashboard.cameras.templatetags.spans import span
 from dashboard.incidents.models import KIND_LABELS, STAYED_DOWN, Review
-from dashboard.reports.figures import Figures
+from dashboard.reports.figures import Figures, written_rate
 from dashboard.reports.report import Report, Source
 from dashboard.sites.periods import DAYS
 
@@ -52,7 +52,7 @@ class Table:
 
 
 def figure_columns() -> dict[str, Column]:
-    share, count, rate = "{:.1f}%".format, "{:,}".format, "{:,.3f}".format
+    share, count, rate = "{:.1f}%".format, "{:,}".format, written_rate
     return {
         "coverage": Column(_("Coverage"), share, "%", _("Not monitored")),
         "person_hours": Column(_("Person-hours"), "{:,.2f}".format),

@@ -6,10 +6,12 @@ import subprocess
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import httpx
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+from detector import drawing
 from detector.ppe.calibration import Calibration, Check
 from detector.video import demo
 from detector.vocabulary import Item
@@ -47,7 +49,9 @@ def test_the_demo_shows_marked_tiles_and_incidents_that_can_be_handled(tmp_path,
         with pytest.raises(HTTPError, match="404"):
             urlopen(link)
 
-        expect(cards(page, "no_helmet", "Demo gate").first.locator(".tag")).to_be_visible()
+        expect(
+            cards(page, "no_helmet", "Demo gate").first.get_by_text("Demo", exact=True)
+        ).to_be_visible()
         canvas = tile(page, "Demo yard").locator("canvas")
         for box_or_bone in ([247, 181, 56], [94, 214, 200]):
             wait_for(lambda colour=box_or_bone: canvas.evaluate(PIXELS_OF_COLOUR, colour) > 30)
@@ -166,3 +170,42 @@ def test_a_low_confidence_incident_waits_for_review_beside_the_alarms(tmp_path, 
         expect(page.locator("[data-kind=no_work_clothes][data-status=new]")).to_have_count(0)
         doubt.get_by_role("button", name="False").click()
         wait_for(lambda: server.rows("SELECT id FROM incidents_incident WHERE review = 'false'"))
+
+
+def test_a_worker_records_time_and_analyses_uploads_and_questions(tmp_path, page, yard_video):
+    (tmp_path / "notes.mp4").write_text("notes")
+    short = write_video(tmp_path / "short.mp4", [demo.yard(0)] * 30)
+    with Server(tmp_path, "--camera", yard_video) as server:
+        browser.create_admin(page, browser.setup_link(server))
+        expect(page.locator(".tile")).to_have_attribute("data-state", "live")
+        browser.go(page, "Uploads")
+        page.get_by_label("Photos or videos").set_input_files([tmp_path / "notes.mp4", short])
+        page.get_by_role("button", name="Analyse").click()
+        expect(page.get_by_role("row", name="notes.mp4")).to_contain_text("Not an image or video")
+
+        browser.go(page, "admin", "API tokens")
+        page.get_by_label("Name", exact=True).fill("Gate")
+        page.get_by_role("button", name="Make a token").click()
+        headers = {"Authorization": f"Bearer {page.locator('#secret').input_value()}"}
+        photo, video = (
+            httpx.post(
+                f"{server.url}/api/v1/analysis",
+                files={"image": content},
+                headers=headers,
+                timeout=90,
+            )
+            for content in (drawing.jpeg(demo.yard(0)), short.read_bytes())
+        )
+        assert [person["helmet"] for person in photo.json()["people"]] == ["missing"]
+        assert video.json()["fields"] == {"image": ["not an image"]}
+
+        browser.go(page, "Uploads", "short.mp4")
+        expect(page.get_by_text("Done")).to_be_visible()
+        expect(page.get_by_role("link", name="No helmet")).to_be_visible()
+        assert server.stop() == 0
+    assert "Traceback" not in server.output
+    assert list((server.data / "media/uploads").iterdir()) == []
+    ((person_ms, worn_ms, missing_ms),) = server.rows(
+        "SELECT sum(person_ms), sum(helmet_worn_ms), sum(helmet_missing_ms) FROM reports_tally"
+    )
+    assert person_ms >= missing_ms > worn_ms == 0

@@ -12,10 +12,10 @@ from dashboard.incidents import handling
 from dashboard.incidents.models import Incident, Origin, Review
 from dashboard.reports import digests, ledger
 from dashboard.reports.days import Days
-from dashboard.reports.figures import Answers, percent
+from dashboard.reports.figures import Answers, percent, rounded_rate, written_rate
 from dashboard.reports.models import Digest, Tally
 from dashboard.reports.report import Report
-from dashboard.reports.sums import COUNTS, MEASURES, added_up, merged, total
+from dashboard.reports.sums import COUNTS, DIMENSIONS, MEASURES, added_up, merged, total
 from dashboard.reports.types import Timesheet
 from dashboard.review import rules
 from dashboard.sites.models import Site
@@ -211,7 +211,9 @@ def test_the_parts_sum_to_the_whole(db, time_zone, events, split):
                 name: {key: list(values) for key, values in rows} for name, rows in sums.items()
             }
 
-        assert unordered(merged([report.sums])) == unordered(added_up(site, days, Origin.LIVE))
+        assert unordered(merged({name: report.sums[name] for name in DIMENSIONS})) == unordered(
+            added_up(site, days, Origin.LIVE)
+        )
         transaction.set_rollback(True)
 
 
@@ -253,3 +255,14 @@ def test_the_period_before_is_as_long_or_the_calendar_month(days, before):
         return Days(*(date.fromisoformat(f"2026-{day}") for day in text.split()))
 
     assert parsed(days).previous == parsed(before)
+
+
+def test_a_rare_incident_never_has_a_rate_of_nothing():
+    rates = (0, 4 / 31_857, 0.00999, 0.2, 1234.5678)
+    assert [written_rate(rounded_rate(r)) for r in rates] == [
+        "0.000",
+        "0.00013",
+        "0.010",
+        "0.200",
+        "1,234.568",
+    ]
