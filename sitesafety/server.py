@@ -23,7 +23,7 @@ from sitesafety import startup_cameras
 from sitesafety.asgi import application
 lazy from sitesafety.embedded import embedded_celery
 
-GC_AFTER_OBJECTS = 50_000
+GC_AFTER_OBJECTS = 20_000
 
 
 def listen(host: str, port: int) -> socket.socket:

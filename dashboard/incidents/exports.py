@@ -10,7 +10,7 @@ from dashboard.incidents import paging
 from dashboard.incidents.models import IncidentQuerySet
 from dashboard.sites.models import Site
 
-AT_ONCE = 5000
+AT_ONCE = 2000
 MOST_IN_WORKBOOK = 100_000  # which cannot be sent before its last row is written
 NAMES = ["camera_name", "zone", "shift", "kind", "origin", "status", "review"]
 TIMES = ["raised_at", "started_at", "ended_at", "acknowledged_at", "resolved_at", "reviewed_at"]

@@ -9,7 +9,7 @@ from dashboard.incidents.models import Origin
 from dashboard.reports import ledger
 from dashboard.reports.days import DAY, Days
 from dashboard.reports.models import Digest
-from dashboard.reports.sums import DIMENSIONS, Row, Sums, added_up, merged
+from dashboard.reports.sums import AddedUp, Row, Sums, merged
 from dashboard.sites.models import Day, Site
 
 RUNS = (64, 16, 4, 1)  # in days
@@ -60,11 +60,12 @@ class Digests:
 
     def make(self, run: Days) -> Packed:
         if len(run) == 1:
-            sums = added_up(self.site, run, Origin.LIVE)
+            sums: Sums = AddedUp(self.site, run, Origin.LIVE)
         else:
-            parts = Unpacked(self.read(list(runs_in(run, len(run) - 1))))
-            sums = merged({name: parts[name] for name in DIMENSIONS})
-        packed = {name: json.dumps(rows, separators=(",", ":")) for name, rows in sums.items()}
+            sums = Unpacked(self.read(list(runs_in(run, len(run) - 1))))
+        packed = {
+            name: json.dumps(rows, separators=(",", ":")) for name, rows in merged(sums).items()
+        }
         fields = {"revision": self.revision(run), "sums": packed}
         Digest.objects.bulk_create(
             [Digest(site=self.site, first_day=run.first, days=len(run), **fields)],
@@ -83,7 +84,7 @@ class Digests:
 def sums_of(site: Site, days: Days, origin: Origin, camera: Camera | None = None) -> Sums:
     ledger.book_coverage(site)
     if camera or origin != Origin.LIVE:
-        return added_up(site, days, origin, camera)
+        return AddedUp(site, days, origin, camera)
     return Unpacked(Digests(site, days).read(list(runs_in(days))))
 
 

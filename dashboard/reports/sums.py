@@ -45,7 +45,7 @@ def regrouped[Key: Hashable](rows: Iterable[Row], key: Callable[..., Key]) -> di
 
 def merged(sums: Sums) -> Sums:
     """With each key once."""
-    return {name: [*regrouped(rows, lambda *key: key).items()] for name, rows in sums.items()}
+    return {name: [*regrouped(sums[name], lambda *key: key).items()] for name in DIMENSIONS}
 
 
 def counted(incidents: Any, *key: Any) -> list[Row]:
@@ -60,15 +60,28 @@ def timed(tallies: Any, *key: Any) -> list[Row]:
     return [(row[: len(key)], row[len(key) :] + NO_COUNTS) for row in rows]
 
 
-def added_up(site: Site, days: Days, origin: Origin, camera: Camera | None = None) -> Sums:
-    where = {"camera": camera} if camera else {"site": site}
-    within = Q(**where, day__range=(days.first, days.last))
-    tallies = Tally.objects.filter(within, origin=origin)
-    incidents = Incident.objects.filter(within, origin=origin)
-    sums = {name: timed(tallies, *key) + counted(incidents, *key) for name, key in TIMED.items()}
-    sums["day"] = [((day.isoformat(),), values) for (day,), values in sums["day"]]
-    sums["kind"] = counted(incidents, "kind")
-    sums["answer"] = counted(incidents.filter(low_confidence=False), "kind", "waited_s")
-    with_trials = Incident.objects.filter(within, origin__in=(origin, Origin.TRIAL))
-    sums["rule"] = counted(with_trials, *CAMERA, "rule_zone", "kind", "origin")
-    return merged(sums)
+class AddedUp(dict[str, list[Row]]):
+    """Asks the database for a dimension only when that is wanted."""
+
+    def __init__(
+        self, site: Site, days: Days, origin: Origin, camera: Camera | None = None
+    ) -> None:
+        where = {"camera": camera} if camera else {"site": site}
+        self.within, self.origin = Q(**where, day__range=(days.first, days.last)), origin
+
+    def __missing__(self, name: str) -> list[Row]:
+        incidents = Incident.objects.filter(self.within, origin=self.origin)
+        if name == "kind":
+            rows = counted(incidents, "kind")
+        elif name == "answer":
+            rows = counted(incidents.filter(low_confidence=False), "kind", "waited_s")
+        elif name == "rule":
+            with_trials = Incident.objects.filter(
+                self.within, origin__in=(self.origin, Origin.TRIAL)
+            )
+            rows = counted(with_trials, *CAMERA, "rule_zone", "kind", "origin")
+        else:
+            tallies = Tally.objects.filter(self.within, origin=self.origin)
+            rows = timed(tallies, *TIMED[name]) + counted(incidents, *TIMED[name])
+        self[name] = [((str(key[0]),), values) for key, values in rows] if name == "day" else rows
+        return self[name]

@@ -15,7 +15,7 @@ from dashboard.reports.days import Days
 from dashboard.reports.figures import Answers, percent, rounded_rate, written_rate
 from dashboard.reports.models import Digest, Tally
 from dashboard.reports.report import Report
-from dashboard.reports.sums import COUNTS, DIMENSIONS, MEASURES, added_up, merged, total
+from dashboard.reports.sums import COUNTS, MEASURES, AddedUp, merged, total
 from dashboard.reports.types import Timesheet
 from dashboard.review import rules
 from dashboard.sites.models import Site
@@ -211,9 +211,7 @@ def test_the_parts_sum_to_the_whole(db, time_zone, events, split):
                 name: {key: list(values) for key, values in rows} for name, rows in sums.items()
             }
 
-        assert unordered(merged({name: report.sums[name] for name in DIMENSIONS})) == unordered(
-            added_up(site, days, Origin.LIVE)
-        )
+        assert unordered(merged(report.sums)) == unordered(merged(AddedUp(site, days, Origin.LIVE)))
         transaction.set_rollback(True)
 
 
