@@ -18,6 +18,7 @@ import cv2
 import numpy as np
 import psutil
 
+from benchmarks.cameras import cpu_s, memory_mb
 from detector.types import Picture
 from detector.video import demo
 from detector.video.writer import VideoWriter
@@ -68,17 +69,6 @@ def film(path: Path) -> None:
             writer.write(np.asarray(cv2.add(cv2.resize(scene, SIZE), grain(index % 7))), time_s)
 
 
-def memory_mb(processes: list[psutil.Process]) -> float:
-    """Proportional set size, which counts shared pages once."""
-    total = 0
-    for process in processes:
-        try:
-            total += process.memory_full_info().pss
-        except psutil.NoSuchProcess:
-            continue
-    return total / 1e6
-
-
 def watch(folder: Path, laps: int) -> tuple[list[Any], dict[str, float], dict[str, Any]]:
     """The cards as they arrived, when each camera began, and what the run cost."""
     film(video := folder / "yard.mp4")
@@ -106,16 +96,15 @@ def watch(folder: Path, laps: int) -> tuple[list[Any], dict[str, float], dict[st
                 for process in service.family()
             ]
 
-        def cpu_s() -> float:
-            return sum(sum(process.cpu_times()[:2]) for process in product())
-
-        peak_mb, began_s, cpu_before_s = 0.0, time.monotonic(), cpu_s()
+        peak_mb, began_s, cpu_before_s = 0.0, time.monotonic(), cpu_s(product())
         while time.monotonic() - began_s < laps * LAP_S:
             peak_mb = max(peak_mb, memory_mb(product()))
             page.wait_for_timeout(2000)
         cost = {
             "memory_mb": round(peak_mb),
-            "cores_used": round((cpu_s() - cpu_before_s) / (time.monotonic() - began_s), 2),
+            "cores_used": round(
+                (cpu_s(product()) - cpu_before_s) / (time.monotonic() - began_s), 2
+            ),
             "without_clip": site.postgres.rows(WITHOUT_CLIP)[0][0],
             "megabits_per_camera": round(video.stat().st_size * 8 / LAP_S / 1e6, 1),
             "device": page.locator("#devices").inner_text(),

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from detector.frames import Frame
 from detector.geometry import centres, longer_side, sizes
 from detector.pose import skeleton
-from detector.types import Floats, Joints, Picture
+from detector.types import Floats, Joints
 from detector.vocabulary import Joint
 
 KNEES = [Joint.L_KNEE, Joint.R_KNEE]
@@ -13,7 +14,7 @@ DARK = 0.25  # keeps the noise of black clothes from passing for colour
 BRIGHTNESS_WEIGHT, CONTRAST_WEIGHT = 0.4, 0.35
 
 
-def colours(picture: Picture, xyxy: Floats, joints: Joints) -> Floats:
+def colours(frame: Frame, xyxy: Floats, joints: Joints) -> Floats:
     """Log colours of trunk and thighs relative to the whole picture's, which cancels its light."""
     shoulders, hips, knees = (
         skeleton.middle(joints, part) for part in (skeleton.SHOULDERS, skeleton.HIPS, KNEES)
@@ -27,9 +28,11 @@ def colours(picture: Picture, xyxy: Floats, joints: Joints) -> Floats:
     )
     offsets = np.mgrid[-3:4, -3:4].reshape(2, -1).T * 0.022 * longer_side(xyxy)
     x, y = (np.array([trunk, thighs])[:, None] + offsets).astype(int).transpose(2, 0, 1)
-    patches = picture[y.clip(0, picture.shape[0] - 1), x.clip(0, picture.shape[1] - 1)]
-    step = max(1, min(picture.shape[:2]) // 24)
-    return np.log(np.median(patches, axis=1) / (picture[::step, ::step].mean((0, 1)) + 1) + DARK)
+    height, width = frame.shape
+    patches = frame.at(y.clip(0, height - 1), x.clip(0, width - 1))
+    step = max(1, min(height, width) // 24)
+    light = frame.at(*np.mgrid[:height:step, :width:step]).mean((0, 1))
+    return np.log(np.median(patches, axis=1) / (light + 1) + DARK)
 
 
 def difference(first: Floats, second: Floats) -> float:

@@ -48,7 +48,7 @@ def claim(
         other.open[kind]: other
         for other in cases
         if kind in other.open
-        and (other.runs[kind].latest is Verdict.WORN or other.track.seen_s < time_s)
+        and (other.runs[kind].latest is Verdict.WORN or not other.track.is_in_view)
     }
     alike = (
         f for f in (*holders, *memory.waiting) if (f.kind, f.rule.is_trial) == (kind, rule.is_trial)

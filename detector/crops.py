@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from detector.geometry import centres, longer_side
+from detector.geometry import centres, longer_side, sizes
 from detector.types import Floats, Picture
 
 PADDING = (114, 114, 114)
@@ -20,15 +20,29 @@ class Crop:
     def source_points(self, points: Floats) -> Floats:
         return points @ self.to_source[:, :2].T + self.to_source[:, 2]
 
-    def moved(self, x: float, y: float) -> "Crop":
-        """For a crop of a part of the source that begins here."""
-        return Crop(self.picture, self.to_source + np.array([[0, 0, x], [0, 0, y]]))
+    def within(self, xyxy: Floats, shape: tuple[int, ...]) -> "Crop":
+        """For a crop of a picture of this shape, which shows this part of the source."""
+        scale = sizes(xyxy) / shape[1::-1]
+        return Crop(
+            self.picture, self.to_source * scale[:, None] + np.c_[np.zeros((2, 2)), xyxy[:2]]
+        )
+
+    def narrowed(self, width: int) -> "Crop":
+        left = (self.picture.shape[1] - width) // 2
+        return Crop(
+            self.picture[:, left : left + width],
+            self.to_source @ [[1, 0, left], [0, 1, 0], [0, 0, 1]],
+        )
 
     def turned(self, *, clockwise: bool) -> "Crop":
         height, width = self.picture.shape[:2]
         back = [[0, 1, 0], [-1, 0, height]] if clockwise else [[0, -1, width], [1, 0, 0]]
         picture = np.rot90(self.picture, -1 if clockwise else 1)
         return Crop(picture, self.to_source @ np.array([*back, [0, 0, 1]]))
+
+
+def stepped(length: float) -> int:
+    return SIZE_STEP * round(length / SIZE_STEP)
 
 
 def resized(picture: Picture, width: int, height: int) -> Picture:

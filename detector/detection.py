@@ -44,8 +44,8 @@ def decode(output: Floats, crop: crops.Crop, min_score: float) -> Detections:
     return Detections(xyxy, scores, classes)[np.array(kept[:MOST_DETECTIONS], int)]
 
 
-def within(detections: Detections, picture: Picture) -> Detections:
-    xyxy = clipped(detections.xyxy, picture.shape)
+def within(detections: Detections, shape: tuple[int, ...]) -> Detections:
+    xyxy = clipped(detections.xyxy, shape)
     return Detections(xyxy, detections.scores, detections.classes)[(sizes(xyxy) > 0).all(1)]
 
 
@@ -54,6 +54,6 @@ def detect(network: Network, pictures: Sequence[Picture], min_score: float) -> l
     inputs = [crops.whole(picture, network.size) for picture in pictures]
     outputs = network([crop.picture for crop in inputs])
     return [
-        within(decode(output, crop, min_score), picture)
+        within(decode(output, crop, min_score), picture.shape)
         for output, crop, picture in zip(outputs, inputs, pictures, strict=True)
     ]

@@ -1,16 +1,20 @@
 """Finds the people in frames: by the detector, with the verifier's word on each newcomer."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from detector import detection
+from detector.frames import Frame
 from detector.geometry import iou, share_inside
 from detector.runtimes import Runtime
 from detector.scene import Scene
-from detector.tracking import MIN_SCORE_TO_CONTINUE, Sighting
-from detector.types import Detections, Frame, Subject
+from detector.search import View
+from detector.subjects import Subject
+from detector.tracking import MIN_SCORE_TO_CONTINUE, Sighting, boxes_of
+from detector.types import Detections
 from detector.verification import personhood
 
 MIN_SCORE_TO_ASK = 0.2
@@ -34,28 +38,31 @@ class Finder:
     runtime: Runtime
     min_score: float
 
-    def find(self, frames: Sequence[tuple[Scene, Frame]]) -> list[Detections]:
-        """Updates each scene's tracks, and returns what the detector saw in each whole frame."""
-        network = self.runtime.detector
-        wholes = detection.detect(network, [frame.picture for _, frame in frames], self.min_score)
-        sightings = [self.sightings(detections.of("person"), 0) for detections in wholes]
-        looks = [
-            (index, view, view.crop(frame.picture, network.size))
-            for index, (scene, frame) in enumerate(frames)
-            for view in scene.search.take_due(frame.time_s)
-        ]
-        for (index, view, crop), output in zip(
-            looks, network([c.picture for _, _, c in looks]), strict=True
+    def find(self, looks: Sequence[tuple[Scene, Frame, View]]) -> dict[Scene, Detections]:
+        """Updates the scenes' tracks, and returns what the detector saw in each whole frame."""
+        network, wholes = self.runtime.detector, {}
+        inputs = [view.crop(frame, network.size) for _, frame, view in looks]
+        seen: dict[tuple[Scene, Frame], list[Sighting]] = defaultdict(list)
+        for (scene, frame, view), crop, output in zip(
+            looks, inputs, network([crop.picture for crop in inputs]), strict=True
         ):
-            picture = frames[index][1].picture
-            people = detection.within(
-                detection.decode(output, crop, self.min_score).of("person"), picture
-            )
-            sightings[index] += self.sightings(view.own(people, picture.shape), view.lean)
-        self.admit(
-            (scene, frame, scene.tracker.update(merged(seen), frame.time_s))
-            for (scene, frame), seen in zip(frames, sightings, strict=True)
-        )
+            view.looked_s = frame.time_s
+            found = detection.within(detection.decode(output, crop, self.min_score), frame.shape)
+            if view is scene.search.whole:
+                wholes[scene], people = found, found.of("person")
+            else:
+                people = view.own(found.of("person"), frame.shape)
+            seen[scene, frame] += self.sightings(people, view.lean)
+        groups = []
+        for (scene, frame), sightings in seen.items():
+            newcomers = scene.tracker.update(merged(sightings), frame.time_s)
+            if scene not in wholes:  # whose boxes would have shown these to be parts of someone
+                known = boxes_of([track for track in scene.tracker.tracks if track.is_in_view])
+                newcomers = [
+                    s for s in newcomers if not (share_inside(s.xyxy[None], known) > 0.9).any()
+                ]
+            groups.append((scene, frame, newcomers))
+        self.admit(groups)
         return wholes
 
     def sightings(self, people: Detections, lean: float) -> list[Sighting]:
@@ -72,7 +79,7 @@ class Finder:
             for seen in group[:MOST_NEWCOMERS]
             if seen.score >= MIN_SCORE_TO_ASK
         ]
-        subjects = [Subject(frame.picture, seen.xyxy, seen.lean) for _, frame, seen in newcomers]
+        subjects = [Subject(frame, seen.xyxy, seen.lean) for _, frame, seen in newcomers]
         for (scene, frame, seen), belief in zip(
             newcomers, personhood(self.runtime.verifier, subjects), strict=True
         ):

@@ -1,12 +1,15 @@
 """One step of analysis for any number of scenes, with each network run once for all of them."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from math import inf
 
 from detector import privacy
 from detector.case import Case
 from detector.finder import Finder
+from detector.frames import Frame
 from detector.overlay import Overlay
 from detector.pose import estimator
 from detector.ppe import evidence
@@ -14,8 +17,10 @@ from detector.ppe.calibration import Calibration
 from detector.rules import Rules
 from detector.runtimes import Runtime
 from detector.scene import Scene
+from detector.search import View
+from detector.subjects import Subject
 from detector.tracking import DOUBTED, Track
-from detector.types import Detections, Finding, Floats, Frame, Person, Picture, Subject
+from detector.types import Detections, Finding, Floats, Person, Picture
 from detector.verification import personhood
 from detector.vocabulary import Item
 
@@ -29,7 +34,7 @@ class Report:
     scene: Scene
     frame: Frame
     findings: list[Finding]
-    detections: Detections | None = None  # None between two runs of the detector
+    detections: Detections | None = None  # None unless the whole frame was looked at
     people: list[Person] = field(default_factory=list)
     faces: list[Floats] = field(default_factory=list)
     misaimed: bool = False  # the camera has been moved
@@ -41,20 +46,33 @@ class Report:
         return next(with_them, recent[-1])
 
     def overlay(self, people: Sequence[Person]) -> Overlay:
-        rules, side = self.scene.rules, max(self.frame.picture.shape[:2])
+        rules, side = self.scene.rules, max(self.frame.shape)
         faces = self.faces if rules.blur_faces else ()
         return Overlay(self.frame.time_s, side, faces, rules.masks, self.misaimed, people)
 
     def shown(self, people: Sequence[Person], longest: int | None = None) -> Picture:
-        return self.overlay(people).on(self.frame.picture, longest)
+        return self.overlay(people).on(self.frame.fitted(longest))
 
 
-def subject(picture: Picture, track: Track) -> Subject:
-    return Subject(picture, track.xyxy, track.lean, track.length)
+@dataclass(frozen=True)
+class Allowance:
+    """How much one step may do besides following people. The most overdue goes first, on any camera."""
+
+    views: int
+    looks: int
 
 
-def faces_in(scene: Scene, time_s: float) -> list[Floats]:
-    return privacy.faces(scene.tracker.tracks, scene.detections, scene.detected_s, time_s)
+UNLIMITED = Allowance(sys.maxsize, sys.maxsize)
+
+
+def subject(frame: Frame, track: Track) -> Subject:
+    return Subject(frame, track.xyxy, track.lean, track.length)
+
+
+def most_overdue[Job](jobs: Iterable[tuple[float, Job]], count: int) -> list[Job]:
+    """Those that cannot wait at all are not counted."""
+    ranked = sorted(jobs, key=lambda pair: -pair[0])
+    return [job for _, job in ranked[: count + sum(overdue == inf for overdue, _ in ranked)]]
 
 
 class Pipeline:
@@ -71,42 +89,54 @@ class Pipeline:
         self.version = f"{runtime.models.digest}-{thresholds}"
         self.finder = Finder(runtime, MIN_SCORE if min_score is None else min_score)
 
-    def step(self, frames: Sequence[tuple[Scene, Frame]]) -> list[Report]:
+    def step(
+        self, frames: Sequence[tuple[Scene, Frame]], allowance: Allowance = UNLIMITED
+    ) -> list[Report]:
         """Takes at most one frame per scene, each later than the scene's last."""
         reports = [Report(scene, frame, scene.begin(frame)) for scene, frame in frames]
-        self.find_people([report for report in reports if report.scene.is_due_a_detection()])
-        self.follow_joints(reports)
+        views = ((overdue, (r, view)) for r in reports for overdue, view in r.scene.due_views())
+        return self.analyse(reports, most_overdue(views, allowance.views), allowance.looks)
+
+    def inspect(self, picture: Picture, rules: Rules = ALL_GEAR) -> Report:
+        """A still picture, in all of its views at once."""
+        scene, frame = Scene(rules), Frame(picture, 0)
+        report = Report(scene, frame, scene.begin(frame))
+        views = [(report, view) for view in (scene.search.whole, *scene.search.others)]
+        return self.analyse([report], views, UNLIMITED.looks)[0]
+
+    def analyse(
+        self, reports: list[Report], views: list[tuple[Report, View]], most_looks: int
+    ) -> list[Report]:
+        wholes = self.finder.find([(report.scene, report.frame, view) for report, view in views])
+        looks = ((overdue, case) for r in reports for overdue, case in r.scene.due_a_look())
+        chosen = set(most_overdue(looks, most_looks))
+        posed = self.follow_joints(reports, chosen)
         for report in reports:
-            report.findings += report.scene.settle(report.frame)
-        due = [(report, case) for report in reports for case in report.scene.due_a_look()]
+            report.findings += report.scene.settle(report.frame, posed)
+        cases = [(report, case) for report in reports for case in report.scene.cases.values()]
+        newcomers = [case for _, case in cases if not case.looks and case not in chosen]
+        chosen.update(newcomers[: most_looks - len(chosen)])
+        due = [(r, c) for r, c in cases if c in chosen and (c.track.is_in_view or c.track.down)]
         self.reconsider(due)
         for report in reports:
             report.findings += report.scene.watch_for_falls()
         self.judge_gear(due)
         for report in reports:
-            report.people = [case.person() for case in report.scene.visible()]
-            report.faces = faces_in(report.scene, report.frame.time_s)
+            scene, time_s = report.scene, report.frame.time_s
+            if scene in wholes:
+                report.detections, scene.detected_s = wholes[scene], time_s
+                scene.loose_faces = privacy.loose_faces(scene.tracker.tracks, wholes[scene])
+            report.people = [case.person() for case in scene.visible()]
+            report.faces = scene.faces(time_s)
         return reports
 
-    def inspect(self, picture: Picture, rules: Rules = ALL_GEAR) -> Report:
-        """A still picture."""
-        return self.step([(Scene(rules), Frame(picture, 0))])[0]
-
-    def find_people(self, reports: list[Report]) -> None:
-        results = self.finder.find([(report.scene, report.frame) for report in reports])
-        for report, detections in zip(reports, results, strict=True):
-            report.detections = report.scene.detections = detections
-            report.scene.detected_s = report.frame.time_s
-
-    def follow_joints(self, reports: list[Report]) -> None:
-        wanted = [
-            (report.frame, track) for report in reports for track in report.scene.tracker.tracks
-        ]
-        estimates = estimator.estimate(
-            self.runtime.pose, [subject(f.picture, track) for f, track in wanted]
-        )
-        for (frame, track), joints in zip(wanted, estimates, strict=True):
-            track.follow(joints, frame.time_s)
+    def follow_joints(self, reports: list[Report], looked_at: set[Case]) -> set[Track]:
+        wanted = [(r, track) for r in reports for track in r.scene.due_a_pose(looked_at)]
+        subjects = [replace(subject(r.frame, t), is_steady=r.scene.is_steady(t)) for r, t in wanted]
+        estimates = estimator.estimate(self.runtime.pose, subjects)
+        for (report, track), joints in zip(wanted, estimates, strict=True):
+            track.follow(joints, report.frame.time_s)
+        return {track for _, track in wanted}
 
     def reconsider(self, due: list[tuple[Report, Case]]) -> None:
         """A track can slide onto a chair, on which the pose network will still draw a skeleton."""
@@ -116,7 +146,7 @@ class Pipeline:
             if case.track.believed_s < report.frame.time_s
         ]
         beliefs = personhood(
-            self.runtime.verifier, [subject(frame.picture, track) for frame, track in older]
+            self.runtime.verifier, [subject(frame, track) for frame, track in older]
         )
         for (frame, track), belief in zip(older, beliefs, strict=True):
             track.reconsider(belief, frame.time_s)
@@ -124,13 +154,13 @@ class Pipeline:
     def judge_gear(self, due: list[tuple[Report, Case]]) -> None:
         looks = []
         for report, case in due:
-            track, picture = case.track, report.frame.picture
+            track = case.track
             report.scene.look_at(case, report.frame)
             # Someone who is down is not accused of having lost their helmet.
             answerable = track.belief >= DOUBTED and not track.down
             items = report.scene.gear_to_judge(case) if answerable else []
             neighbours = [other.track for other in report.scene.visible() if other is not case]
-            looks.append(evidence.Look(picture, track, neighbours, items))
+            looks.append(evidence.Look(report.frame, track, neighbours, items))
         results = evidence.gather(self.runtime, looks, self.min_score or 0)
         for (report, case), result in zip(due, results, strict=True):
             case.evidence = result
@@ -139,10 +169,8 @@ class Pipeline:
     def between_steps(self, scene: Scene, frame: Frame) -> Report:
         """The scene's people with their joints in a later picture. No decision is touched."""
         cases = scene.visible()
-        estimates = estimator.estimate(
-            self.runtime.pose, [subject(frame.picture, c.track) for c in cases]
-        )
+        estimates = estimator.estimate(self.runtime.pose, [subject(frame, c.track) for c in cases])
         people = [
             replace(c.person(), joints=joints) for c, joints in zip(cases, estimates, strict=True)
         ]
-        return Report(scene, frame, [], None, people, faces_in(scene, frame.time_s))
+        return Report(scene, frame, [], None, people, scene.faces(frame.time_s))

@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 
 from detector.crops import fitted
-from detector.geometry import centres, clipped, grown, longer_side, sizes
+from detector.geometry import centres, clipped, contains, grown, longer_side, sizes
+from detector.masks import fill
 from detector.pose import skeleton
 from detector.rules import Outline
 from detector.tracking import Track, is_wide
 from detector.types import Detections, Floats, Picture
 from detector.vocabulary import Item, Joint, Kind
 
-MASK_COLOUR = (24, 28, 34)
 CELLS_ACROSS_A_FACE, CELLS_ACROSS_A_PICTURE = 3, 16
 MIN_HEAD_SCORE, MIN_BODY_SCORE = 0.15, 0.3
 SURE_HEAD = 0.3
@@ -53,12 +53,10 @@ def faces_under(detections: Detections) -> list[Floats]:
     return found
 
 
-def faces(
-    tracks: Sequence[Track], detections: Detections, detected_s: float, time_s: float
-) -> list[Floats]:
-    def aged(xyxy: Floats, seen_s: float) -> Floats:
-        return grown(xyxy, min(1, DRIFT_PER_SECOND * (time_s - seen_s)) * float(sizes(xyxy).min()))
-
+def loose_faces(
+    tracks: Sequence[Track], detections: Detections
+) -> list[tuple[Floats, Track | None]]:
+    """Those that the detector has just seen, each with the track whose face it then follows."""
     bodies = detections.of("person").at_least(MIN_BODY_SCORE).xyxy
     untracked = [
         around_head(xyxy)
@@ -67,9 +65,28 @@ def faces(
             np.hypot(*(centres(t.xyxy) - centres(xyxy))) > 0.2 * longer_side(xyxy) for t in tracks
         )
     ]
+
+    def owned(xyxy: Floats) -> tuple[Floats, Track | None]:
+        owner = next((t for t in tracks if contains(face_of(t), centres(xyxy))), None)
+        return (xyxy - np.tile(centres(face_of(owner)), 2) if owner else xyxy), owner
+
+    return [*map(owned, faces_under(detections)), *((xyxy, None) for xyxy in untracked)]
+
+
+def faces(
+    tracks: Sequence[Track],
+    loose: Sequence[tuple[Floats, Track | None]],
+    detected_s: float,
+    time_s: float,
+) -> list[Floats]:
+    def aged(xyxy: Floats, seen_s: float) -> Floats:
+        return grown(xyxy, min(1, DRIFT_PER_SECOND * (time_s - seen_s)) * float(sizes(xyxy).min()))
+
+    own = {track: face_of(track) for track in tracks}
     return [
-        *(aged(face_of(track), track.seen_s) for track in tracks),
-        *(aged(xyxy, detected_s) for xyxy in (*faces_under(detections), *untracked)),
+        *(aged(xyxy, track.seen_s) for track, xyxy in own.items()),
+        *(xyxy + np.tile(centres(own[owner]), 2) for xyxy, owner in loose if owner in own),
+        *(aged(xyxy, detected_s) for xyxy, owner in loose if not owner),
     ]
 
 
@@ -87,14 +104,6 @@ def blur(picture: Picture, boxes: Iterable[Floats]) -> None:
             picture[y1:y2, x1:x2] = smudged(picture[y1:y2, x1:x2], CELLS_ACROSS_A_FACE)
 
 
-def mask(picture: Picture, outlines: Iterable[Outline]) -> None:
-    """In place, and one by one, since overlapping outlines would cancel each other."""
-    for outline in outlines:
-        corners = np.rint(np.multiply(outline, picture.shape[1::-1])).astype(np.int32)
-        cv2.fillPoly(picture, [corners], MASK_COLOUR)
-        cv2.polylines(picture, [corners], True, MASK_COLOUR, 2)
-
-
 def concealed(
     picture: Picture,
     boxes: Iterable[Floats],
@@ -110,5 +119,5 @@ def concealed(
     if masks and misaimed:  # what they hid may now be anywhere
         copy = smudged(copy, CELLS_ACROSS_A_PICTURE)
     blur(copy, (xyxy * scale for xyxy in boxes))
-    mask(copy, masks)
+    fill(copy, masks)
     return copy

@@ -1,24 +1,24 @@
 """What one camera or file remembers between frames, and how that becomes findings. Runs no network."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from math import inf
 
-from detector import appearance, breaches
-from detector.case import Case
+from detector import appearance, breaches, privacy
+from detector.case import DECIDING_EVERY_S, Case
 from detector.falls.posture import Posture, posture_of
+from detector.frames import Frame
 from detector.geometry import footing
 from detector.memory import Memory, distance, has_become_another, likeliest
 from detector.motion import Motion
 from detector.rules import Rule, Rules, ZoneKind
-from detector.search import Search
-from detector.tracking import DOUBTED, Track, Tracker
-from detector.types import NO_DETECTIONS, Finding, Frame
+from detector.search import Search, View
+from detector.tracking import DOUBTED, Track, Tracker, boxes_of
+from detector.types import Finding, Floats
 from detector.vocabulary import Item, Kind, Verdict
 
-# People are found a few times a second and followed by their joints between; gear changes slowly.
-DETECT_EVERY_S = 0.15
-LOOK_EVERY_S = 0.45
+# Those who move are followed by their joints: in every frame only while they may be falling.
+POSE_EVERY_S, STILL_POSE_EVERY_S = 0.17, 1.0
 
 
 class Scene:
@@ -29,36 +29,78 @@ class Scene:
         self.cases: dict[int, Case] = {}
         self.shape: tuple[int, ...] = ()
         self.time_s = self.detected_s = -inf
-        self.detections = NO_DETECTIONS  # the latest, of the whole frame
+        self.loose_faces: list[tuple[Floats, Track | None]] = []  # as of `detected_s`
+        self.posed_s, self.unsteady = -inf, set[Case]()
 
     def begin(self, frame: Frame) -> list[Finding]:
         findings = []
-        if frame.picture.shape != self.shape:  # positions jump, which would look like a fall
+        if frame.shape != self.shape:  # positions jump, which would look like a fall
             findings = self.lose_everyone()
-            self.shape, self.search = frame.picture.shape, Search(frame.picture.shape)
-        self.time_s = frame.time_s
+            self.shape, self.search, self.motion = frame.shape, Search(frame.shape), Motion()
+        step_s, self.time_s = frame.time_s - self.time_s, frame.time_s
         self.memory.keep(self.resumed, self.time_s)
         self.resumed = []
-        self.motion.update(frame.picture, [track.xyxy for track in self.tracker.tracks])
-        self.search.notice(self.motion)
+        self.unsteady = {case for case in self.cases.values() if case.fall.is_unsteady(self.time_s)}
+        for case in self.cases.values():
+            if not case.stillness.holds_in(frame) and case not in self.unsteady:
+                case.track.coast(step_s)
+        self.motion.update(frame, [track.xyxy for track in self.tracker.tracks])
         for case in self.cases.values() if self.motion.is_cut else ():
             case.fall.forget_movement()
         return findings
 
-    def is_due_a_detection(self) -> bool:
-        return self.time_s - self.detected_s >= DETECT_EVERY_S
+    def due_views(self) -> list[tuple[float, View]]:
+        since_s = self.search.whole.looked_s
+        moving = [case.track for case in self.cases.values() if case.stillness.moved_s > since_s]
+        unsteady = [case.track for case in self.unsteady]
+        return self.search.due(self.motion, boxes_of(moving), boxes_of(unsteady))
 
-    def due_a_look(self) -> list[Case]:
-        present = (c for c in self.cases.values() if c.track.seen_s == self.time_s or c.track.down)
-        return [case for case in present if self.time_s - case.looked_s >= LOOK_EVERY_S]
+    def lateness(self) -> Iterator[tuple[Case, float, float]]:
+        """For those who can be looked at: how long they have waited, and should have."""
+        for case in self.cases.values():
+            waited_s = self.time_s - case.looked_s
+            if waited_s >= DECIDING_EVERY_S and (case.track.is_in_view or case.track.down):
+                yield case, waited_s, case.look_every_s(frozenset(self.rules_for(case)))
+
+    def due_a_look(self) -> list[tuple[float, Case]]:
+        """With how overdue each is."""
+        return [(waited / due, case) for case, waited, due in self.lateness() if waited >= due]
+
+    @property
+    def gear_delay_s(self) -> float:
+        return max((waited - due for _, waited, due in self.lateness()), default=0)
+
+    def due_a_pose(self, looked_at: Collection[Case]) -> list[Track]:
+        """Those who move have their turn together, so that two tracks on one body can be told."""
+        is_turn = self.time_s - self.posed_s >= POSE_EVERY_S or any(
+            track.seen_s == self.time_s for track in self.tracker.tracks
+        )
+        self.posed_s, due = self.time_s if is_turn else self.posed_s, []
+        for track in self.tracker.tracks:
+            if not (case := self.cases.get(track.id)) or case in self.unsteady:
+                due.append(track)
+            elif case.stillness.moved_s == self.time_s:
+                due += [track] if is_turn or case in looked_at else []
+            elif self.time_s - case.stillness.noted_s >= STILL_POSE_EVERY_S:
+                due.append(track)
+            else:
+                track.rest(self.time_s)
+        return due
+
+    def is_steady(self, track: Track) -> bool:
+        case = self.cases.get(track.id)
+        return bool(case and case not in self.unsteady and not track.down and track.joints.any())
 
     def visible(self) -> list[Case]:
-        """Those in the latest frame, and the fallen where they were last seen."""
-        return [c for c in self.cases.values() if c.track.seen_s == self.time_s or c.down]
+        """Those in view, and the fallen where they were last seen."""
+        return [case for case in self.cases.values() if case.track.is_in_view or case.down]
+
+    def faces(self, time_s: float) -> list[Floats]:
+        return privacy.faces(self.tracker.tracks, self.loose_faces, self.detected_s, time_s)
 
     def open_findings(self) -> list[Finding]:
         return [
-            *(f for case in self.cases.values() for f in case.open.values()),
+            *(f for case in self.cases.values() for f in case.findings_as_of_now()),
             *self.memory.waiting,
         ]
 
@@ -67,7 +109,7 @@ class Scene:
             return None
         return posture_of(track, self.shape, self.motion.sunk)
 
-    def settle(self, frame: Frame) -> list[Finding]:
+    def settle(self, frame: Frame, posed: Collection[Track] = ()) -> list[Finding]:
         """After the tracks have moved: gives newcomers a case, and lets go of those who are gone."""
         self.tracker.prune(self.time_s, self.shape[1])
         present = {track.id: track for track in self.tracker.tracks}
@@ -77,15 +119,18 @@ class Scene:
         for track in present.values():
             if track.id not in self.cases:
                 self.cases[track.id] = Case(
-                    track, appearance.colours(frame.picture, track.xyxy, track.joints)
+                    track, appearance.colours(frame, track.xyxy, track.joints)
                 )
+            if track in posed:
+                self.cases[track.id].stillness.note(frame, track.xyxy)
         return findings + self.memory.expire(self.time_s)
 
     def watch_for_falls(self) -> list[Finding]:
-        for case in self.cases.values():
+        sought = [case for case in self.cases.values() if case.track.sought_s == self.time_s]
+        for case in sought:
             case.fall.observe(self.posture(case.track), self.time_s)
             case.track.down = bool(case.fall.descent or case.fall.lying or case.down)
-        return [finding for case in self.cases.values() if (finding := self.news_of_fall(case))]
+        return [finding for case in sought if (finding := self.news_of_fall(case))]
 
     def news_of_fall(self, case: Case) -> Finding | None:
         fall, limit_s = case.fall, self.rules.down_after_s
@@ -113,8 +158,9 @@ class Scene:
         return None
 
     def look_at(self, case: Case, frame: Frame) -> None:
-        case.looked_s = self.time_s
-        colours = appearance.colours(frame.picture, case.track.xyxy, case.track.joints)
+        case.looked_s, case.looks = self.time_s, case.looks + 1
+        case.ruled = frozenset(self.rules_for(case))
+        colours = appearance.colours(frame, case.track.xyxy, case.track.joints)
         others = [c.trace for c in self.cases.values()] + [f.trace for f in self.memory.waiting]
         if has_become_another(case.trace, colours, others):
             self.memory.keep(case.start_over(colours), self.time_s)
@@ -172,12 +218,12 @@ class Scene:
         return [news] if news else []
 
     def lose_everyone(self) -> list[Finding]:
-        cases, self.cases, self.tracker.tracks, self.detected_s = self.cases, {}, [], -inf
+        cases, self.cases, self.tracker.tracks = self.cases, {}, []
         return [finding for case in cases.values() for finding in self.lose(case)]
 
     def pause(self) -> list[Finding]:
         """The pictures have stopped for now. What is open waits for them, however long that takes."""
-        findings = self.lose_everyone()
+        findings, self.shape = self.lose_everyone(), ()  # so that the search begins anew
         self.resumed += self.memory.waiting
         self.memory.waiting = {}
         return findings

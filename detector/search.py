@@ -1,7 +1,7 @@
-"""Looks for the people whom one look at the whole frame misses: the distant and the lying.
+"""Says where the detector should look next: the whole frame, a tile, or the frame turned.
 
-Tiles magnify the first, and a turned frame stands the second up. Each has its turn now and then, and a
-tile soon after something has stirred in it.
+Tiles magnify the distant, and a turned frame stands up the lying. Each view has its turn now and then,
+and sooner when something has stirred in it.
 """
 
 from dataclasses import dataclass
@@ -11,29 +11,43 @@ from math import ceil, inf, pi
 import numpy as np
 
 from detector import crops
-from detector.geometry import OUTWARDS, sizes
-from detector.motion import Motion
-from detector.types import Detections, Floats, Picture
+from detector.frames import Frame
+from detector.geometry import OUTWARDS, centres, contains, longer_side, sizes
+from detector.motion import Motion, Stir
+from detector.types import Detections, Floats
 
 SMALLEST_TILE_PX, LARGEST_TILE_PX, MOST_TILES_ACROSS = 320, 640, 6
 MIN_MAGNIFICATION = 1.6
 OVERLAP = 0.2
-STIRRED_EVERY_S, STILL_EVERY_S = 0.5, 6.0
+# Seconds between two looks, for each Stir.
+WHOLE_EVERY_S, TILE_EVERY_S, TURNED_EVERY_S = (10, 2, 0.27), (30, 6, 0.55), (30, 10, 5)
+WHOLE_STIR, TILE_STIR = 40, 4  # pixels of `Motion` that someone whom the view can show would change
+URGENT_EVERY_S = 0.15
+BETWEEN_OTHERS_S = 0.27  # which bounds the cost of a storm
+SEEN_IN_WHOLE = 0.09  # the share of the longer side that someone must have for that
 
 
 @dataclass(eq=False)
 class View:
     xyxy: Floats
+    every_s: tuple[float, float, float]
+    least_stir: int
     lean: float = 0  # of the people who stand upright in it
     looked_s: float = -inf
-    stirred: bool = False
 
-    def overdue(self, time_s: float) -> float:
-        return (time_s - self.looked_s) / (STIRRED_EVERY_S if self.stirred else STILL_EVERY_S)
+    def overdue(self, motion: Motion, people: Floats) -> float:
+        """From 1 on it is due. Beside those who move may be others, whom their shadow hides."""
+        if self.looked_s == -inf:
+            return 1
+        if (waited_s := motion.time_s - self.looked_s) < self.every_s[Stir.NOVEL]:
+            return 0
+        stir = motion.stir_in(self.xyxy, self.looked_s, self.least_stir)
+        if not self.lean and contains(self.xyxy, centres(people)).any():
+            stir = max(stir, Stir.USUAL)
+        return waited_s / self.every_s[stir]
 
-    def crop(self, picture: Picture, size: int) -> crops.Crop:
-        x1, y1, x2, y2 = self.xyxy.astype(int)
-        crop = crops.whole(picture[y1:y2, x1:x2], size).moved(x1, y1)
+    def crop(self, frame: Frame, size: int) -> crops.Crop:
+        crop = frame.view(self.xyxy, size)
         return crop.turned(clockwise=self.lean < 0) if self.lean else crop
 
     def own(self, people: Detections, shape: tuple[int, ...]) -> Detections:
@@ -58,31 +72,38 @@ def spans(length: int, tile: int) -> list[tuple[int, int]]:
 
 def views_of(shape: tuple[int, ...]) -> list[View]:
     height, width = shape[:2]
-    views = [View(np.array([0.0, 0, width, height]), lean) for lean in (pi / 2, -pi / 2)]
+    views = [
+        View(np.array([0.0, 0, width, height]), TURNED_EVERY_S, WHOLE_STIR, lean)
+        for lean in (pi / 2, -pi / 2)
+    ]
     longer = max(height, width)
     tile = max(SMALLEST_TILE_PX, min(LARGEST_TILE_PX, longer // 3), longer // MOST_TILES_ACROSS)
     if longer >= MIN_MAGNIFICATION * tile:
         cells = product(spans(width, tile), spans(height, tile))
-        views += [View(np.array([x1, y1, x2, y2], float)) for (x1, x2), (y1, y2) in cells]
-    return views
+        views += [
+            View(np.array([x1, y1, x2, y2], float), TILE_EVERY_S, TILE_STIR)
+            for (x1, x2), (y1, y2) in cells
+        ]
+    return views[::-1]  # tiles first
 
 
 class Search:
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self.views = views_of(shape)
+        self.whole = View(np.array([0.0, 0, shape[1], shape[0]]), WHOLE_EVERY_S, WHOLE_STIR)
+        self.others = views_of(shape)
 
-    def notice(self, motion: Motion) -> None:
-        for view in self.views:
-            view.stirred = view.stirred or (not view.lean and motion.stirs_in(view.xyxy))
+    def due(self, motion: Motion, moving: Floats, unsteady: Floats) -> list[tuple[float, View]]:
+        """With how overdue each is. Someone who may be falling waits for nothing."""
+        time_s, whole = motion.time_s, self.whole
+        is_urgent = not self.is_small(unsteady).all() and time_s - whole.looked_s >= URGENT_EVERY_S
+        due = [
+            (inf if is_urgent or whole.looked_s == -inf else whole.overdue(motion, moving), whole)
+        ]
+        if time_s - max(view.looked_s for view in self.others) >= BETWEEN_OTHERS_S:
+            distant = moving[self.is_small(moving)]
+            others = ((view.overdue(motion, distant), view) for view in self.others)
+            due.append(max(others, key=lambda pair: pair[0]))
+        return [pair for pair in due if pair[0] >= 1]
 
-    def take_due(self, time_s: float) -> list[View]:
-        """All views for a first frame; after that at most one, so that the cost is bounded."""
-        due = [view for view in self.views if view.looked_s == -inf]
-        if (
-            not due
-            and (view := max(self.views, key=lambda v: v.overdue(time_s))).overdue(time_s) >= 1
-        ):
-            due = [view]
-        for view in due:
-            view.looked_s, view.stirred = time_s, False
-        return due
+    def is_small(self, people: Floats) -> np.ndarray:
+        return sizes(people).max(1) < SEEN_IN_WHOLE * longer_side(self.whole.xyxy)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import count
-from math import pi
+from math import inf, pi
 
 import numpy as np
 
@@ -20,6 +20,8 @@ LENGTH_SHARE, LENGTH_MEMORY = 0.85, 0.9  # the second per look
 MIN_MATCH, MIN_SIZE_RATIO = 0.2, 0.45
 TOPPLES_WITHIN_S, FEET_WITHIN = 0.3, 0.25  # the second of the body's length
 SAME_PERSON_JOINT_GAP = 0.06  # of the body's length
+SETTLED_AFTER_S = 1.0
+MOST_SPEED = 2  # body lengths a second
 FOLLOW_UNCONFIRMED_S = 2.0
 KEEP_LOST_S, KEEP_FALLEN_S = 1.5, 30.0
 
@@ -55,8 +57,48 @@ class Track:
     lean: float = 0
     length: float = 0  # outlasts a box that shrinks, which would zoom in on a limb and stay there
     down: bool = False  # all networks are poor on people on the floor, so little is asked of them
+    started_s: float = inf
+    sought_s: float = -inf  # when they were last looked for, which is not in every frame
+    last_shoulders: Floats | None = None
+    velocity: Floats = field(default_factory=lambda: np.zeros(2))  # pixels a second
+
+    last_sure: tuple[Floats, float] | None = None  # its box and `seen_s` after the frame before
+
+    @property
+    def is_in_view(self) -> bool:
+        return self.seen_s >= self.sought_s
+
+    def coast(self, seconds: float) -> None:
+        """Between two looks, they are taken to walk on."""
+        shift = self.velocity * seconds
+        self.xyxy, self.joints = self.xyxy + np.tile(shift, 2), self.joints + np.r_[shift, 0]
+
+    def rest(self, time_s: float) -> None:
+        """Their part of the picture is as it was, so the last look stands for this one."""
+        self.seen_s = time_s if self.is_in_view else self.seen_s
+        self.sought_s, self.velocity = time_s, np.zeros(2)
+
+    def has_slid_onto(self, other: "Track") -> bool:
+        """Someone who falls beside another is easily lost to them, which would look like getting up."""
+        is_settled = other.sought_s - other.started_s >= SETTLED_AFTER_S
+        return self.down and not other.down and is_settled and same_body(self, other)
+
+    def step_back(self) -> None:
+        self.xyxy, self.seen_s = self.last_sure or (self.xyxy, self.seen_s)
+        self.joints = skeleton.no_joints()
 
     def follow(self, joints: Joints, time_s: float) -> None:
+        self.take(joints, time_s)
+        shoulders = skeleton.middle(self.joints, skeleton.SHOULDERS)
+        if shoulders is None or self.last_shoulders is None or time_s <= self.sought_s:
+            self.velocity = np.zeros(2)
+        else:
+            latest = (shoulders - self.last_shoulders) / (time_s - self.sought_s)
+            fastest = MOST_SPEED * longer_side(self.xyxy)
+            self.velocity = (self.velocity + latest.clip(-fastest, fastest)) / 2
+        self.sought_s, self.last_shoulders = time_s, shoulders
+
+    def take(self, joints: Joints, time_s: float) -> None:
         if skeleton.strength(joints) < MIN_STRENGTH:
             self.joints, self.lean = skeleton.no_joints(), self.next_guess_at_lean()
             return
@@ -98,7 +140,7 @@ class Track:
             return time_s - min(self.seen_s, self.believed_s) > KEEP_FALLEN_S
         # Whoever is lost at the side has walked out, and their track would settle on the furniture.
         at_side = min(self.xyxy[0], picture_width - self.xyxy[2]) < AT_EDGE * picture_width
-        return time_s - self.seen_s > (0 if at_side else KEEP_LOST_S) or (
+        return self.sought_s - self.seen_s > (0 if at_side else KEEP_LOST_S) or (
             self.belief < DOUBTED and time_s - self.believed_s > FOLLOW_UNCONFIRMED_S
         )
 
@@ -131,9 +173,15 @@ def has_toppled_into(standing: Floats, lying: Floats) -> bool:
 
 
 def same_body(first: Track, second: Track) -> bool:
+    if (
+        first.seen_s != second.seen_s
+        or (first.xyxy[:2] > second.xyxy[2:]).any()
+        or (second.xyxy[:2] > first.xyxy[2:]).any()
+    ):
+        return False
     ours, theirs = first.joints[skeleton.TRUNK], second.joints[skeleton.TRUNK]
     both = (ours[:, 2] > 0) & (theirs[:, 2] > 0)
-    if first.seen_s != second.seen_s or both.sum() < 3:
+    if both.sum() < 3:
         return False
     gap = np.median(np.linalg.norm(ours[both, :2] - theirs[both, :2], axis=1))
     return bool(
@@ -200,10 +248,15 @@ class Tracker:
             next(self.ids), sighting.xyxy, time_s, time_s, belief=belief, score=sighting.score
         )
         track.lean, track.confirmed = sighting.lean, bool(apart and belief >= CERTAIN)
+        track.started_s = time_s
         self.tracks.append(track)
 
     def prune(self, time_s: float, picture_width: int) -> None:
         """Drops what was never a person, whoever is gone, and second tracks of one body."""
+        for track in self.tracks:
+            if any(track.has_slid_onto(other) for other in self.tracks):
+                track.step_back()
+            track.last_sure = track.xyxy, track.seen_s
         kept: list[Track] = []
         for track in self.tracks:
             if (

@@ -16,12 +16,6 @@ type Joints = Floats  # a row of x, y, score for each Joint; score 0 where it wa
 
 
 @dataclass(frozen=True)
-class Frame:
-    picture: Picture
-    time_s: float
-
-
-@dataclass(frozen=True)
 class Detections:
     xyxy: Floats
     scores: Floats
@@ -41,16 +35,6 @@ class Detections:
 
 
 NO_DETECTIONS = Detections(np.zeros((0, 4)), np.zeros(0), np.zeros(0, np.intp))
-
-
-@dataclass(frozen=True)
-class Subject:
-    """Something for a network to look at closely."""
-
-    picture: Picture
-    xyxy: Floats
-    lean: float = 0  # radians clockwise. The networks read upright people best, so it is undone.
-    length: float = 0  # of the body, where the box may hold only a part of it
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from detector import crops
 from detector.runtimes import Network
-from detector.types import Floats, Subject
+from detector.subjects import Subject
+from detector.types import Floats
 from detector.vocabulary import QUESTIONS, Answer
 
 CONTEXT = 1.3
@@ -14,9 +14,7 @@ CONTEXT = 1.3
 
 def verify(network: Network, subjects: Sequence[Subject]) -> Floats:
     """For each subject and each of QUESTIONS, the probability of each Answer."""
-    pictures = [
-        crops.around(s.picture, s.xyxy, network.size, CONTEXT, s.lean).picture for s in subjects
-    ]
+    pictures = [s.frame.around(s.xyxy, network.size, CONTEXT, s.lean).picture for s in subjects]
     odds = np.exp(np.reshape(network(pictures), (-1, len(QUESTIONS), len(Answer))))
     return odds / odds.sum(2, keepdims=True)
 

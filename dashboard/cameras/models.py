@@ -61,6 +61,7 @@ class Worker(models.Model):
     host = models.CharField(max_length=255)
     device = models.CharField(max_length=255)
     low_confidence = models.JSONField(default=list)
+    is_strained = models.BooleanField(db_default=False)  # it checks gear less often than it should
     joined_at = models.DateTimeField(db_default=Now())
     seen_at = models.DateTimeField()
 

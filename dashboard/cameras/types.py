@@ -16,6 +16,7 @@ class WorkerInfo:
     host: str
     device: str
     low_confidence: tuple[Item, ...]  # the checks that its weights are not precise enough for
+    is_strained: bool = False
 
 
 @dataclass(frozen=True)

@@ -124,6 +124,9 @@ def everything(user: Visitor) -> Json:
         "sites": own_sites,
         "cameras": tiles(user),
         "devices": sorted(workers.alive().values_list("device", flat=True)),
+        "strained_workers": sorted(
+            workers.alive().filter(is_strained=True).values_list("host", flat=True)
+        ),
         "dead_workers": [
             {"id": str(worker.pk), "host": worker.host, "seen_at": iso(worker.seen_at)}
             for worker in workers.dead()

@@ -14,11 +14,11 @@ from detector.falls import baseline
 from detector.falls.decision import FallWatch
 from detector.falls.descent import Rule
 from detector.falls.posture import Posture
+from detector.frames import Frame
 from detector.pipeline import Pipeline
 from detector.pose import skeleton
 from detector.rules import Rules
 from detector.scene import Scene
-from detector.types import Frame
 from detector.vocabulary import Joint, Kind
 
 BASELINE_THRESHOLDS_PX = np.arange(0.5, 12, 0.25).tolist()
@@ -66,7 +66,7 @@ def record(pipeline: Pipeline, clip: Clip, frames: Iterable[Frame]) -> Recording
     recording, scene, findings = Recording(clip), Scene(Rules()), []
     for frame in frames:
         findings += pipeline.step([(scene, frame)])[0].findings
-        for track in scene.tracker.tracks:
+        for track in (t for t in scene.tracker.tracks if t.sought_s == frame.time_s):
             recording.postures[track.id].append((frame.time_s, scene.posture(track)))
             head, hips = (
                 skeleton.middle(track.joints, part) for part in ([Joint.HEAD], skeleton.HIPS)

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from detector import crops
+from detector.frames import Frame
 from detector.pipeline import FRAMES_PER_SECOND
-from detector.types import Frame, Picture
-from detector.video.decoding import Sampler, to_picture
+from detector.types import Picture
+from detector.video.decoding import Sampler, to_frame, to_picture
 from detector.video.files import VideoFile
 
 
@@ -35,7 +36,7 @@ def shrunk(picture: Picture) -> Picture:
 
 @dataclass(frozen=True)
 class Replay:
-    change: Callable[[Picture], Picture] = np.asarray
+    change: Callable[[Picture], Picture] | None = None
     rate: float = FRAMES_PER_SECOND
     dropped_share: float = 0
 
@@ -44,7 +45,11 @@ class Replay:
         with VideoFile(path) as video:
             for time_s, frame in video.frames():
                 if sampler.wants(time_s) and rng.random() >= self.dropped_share:
-                    yield Frame(self.change(to_picture(frame)), time_s)
+                    yield (
+                        Frame(self.change(to_picture(frame)), time_s)
+                        if self.change
+                        else to_frame(frame, time_s)
+                    )
 
 
 PLAIN = Replay()

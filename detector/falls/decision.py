@@ -2,13 +2,21 @@
 
 from dataclasses import dataclass
 
-from detector.falls.descent import HISTORY_S, VANISHED_AFTER_S, Descent, Rule, find_descent
+from detector.falls.descent import (
+    HISTORY_S,
+    MOST_HIDDEN_S,
+    VANISHED_AFTER_S,
+    Descent,
+    Rule,
+    find_descent,
+)
 from detector.falls.posture import MIN_BODY_PX, Posture
 
 CONFIRM_S, DISTANT_CONFIRM_S = 0.5, 1.5
 STAND_AGAIN_S = 1.5
 LYING_GAP_S = 5.0  # the networks often lose someone who lies
 MOST_LEAD = 20
+UNSTEADY_DROP, UNSTEADY_WITHIN_S = 0.06, 0.45  # the first of the body's length
 DEFAULT_RULE = Rule()
 
 
@@ -50,6 +58,21 @@ class FallWatch:
             self.watch_vanishing()
         if self.descent and not self.has_fallen:
             self.confirm(self.descent, posture, time_s - self.descent.noticed_s)
+
+    def is_unsteady(self, time_s: float) -> bool:
+        """Whether a fall may be under way, so that no frame may be left out."""
+        if self.descent and time_s - self.descent.noticed_s < DISTANT_CONFIRM_S:
+            return not self.has_fallen
+        if not self.history or time_s - self.history[-1].time_s > MOST_HIDDEN_S:
+            return False
+        lately = [
+            p for p in self.history if self.history[-1].time_s - p.time_s <= UNSTEADY_WITHIN_S
+        ]
+        length = max(posture.body_length for posture in lately)
+        levels = [posture.level(length) for posture in lately]
+        jointed = [posture.shoulders is not None for posture in lately]
+        has_dropped = levels[-1] - min(levels) > UNSTEADY_DROP * length
+        return not self.in_sight or has_dropped or (any(jointed) and not jointed[-1])
 
     def watch_vanishing(self) -> None:
         if not self.has_vanished:

@@ -11,6 +11,7 @@ from detector.types import Floats
 # Drops are in body lengths, speeds in body lengths a second.
 DEEP_WITHIN_S, FAST_WITHIN_S = 1.6, 1.0
 APPROACH_S, MIN_APPROACH_S = 1.0, 0.35
+EVEN_STEP_S = 0.1  # postures come faster once a fall begins, and must not weigh more for that
 VANISHED_AFTER_S, MOST_HIDDEN_S = 0.5, 1.5
 HISTORY_S = DEEP_WITHIN_S + APPROACH_S + MOST_HIDDEN_S
 SHARE_IF_FLAT = 0.65  # of the rule's drops: from a chair or onto a stack is not as far
@@ -58,7 +59,8 @@ def descent_since(
     approach = (times >= -APPROACH_S) & (times <= 0)
     tipped = any(p.has_tipped_since(before) for p in history[start:])
     if -times[approach][0] >= MIN_APPROACH_S:
-        levels -= max(0, np.median(np.diff(levels[approach]) / np.diff(times[approach]))) * times
+        evenly = np.interp(np.arange(times[approach][0], 0.01, EVEN_STEP_S), times, levels)
+        levels -= max(0, np.median(np.diff(evenly)) / EVEN_STEP_S) * times
     elif vanished or not (tipped and now.is_low):
         return None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from detector import privacy
+from detector.masks import fill
 from detector.rules import Outline
 from detector.types import Floats
 
@@ -53,7 +53,7 @@ class Aim:
             background[y1 : y2 + 1, x1 : x2 + 1] = False
         if background.mean() < MIN_BACKGROUND:
             return
-        privacy.mask(hidden := np.zeros((HEIGHT, WIDTH), np.uint8), masks)
+        fill(hidden := np.zeros((HEIGHT, WIDTH), np.uint8), masks)
         for image in (now,) if self.scene is None else (now, self.scene):
             image[hidden > 0] = AVERAGE  # the scene is stored, and nothing under a mask may be
         alike = 0 if self.scene is None else likeness(self.scene, now, background)

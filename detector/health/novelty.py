@@ -5,8 +5,6 @@ from zlib import crc32
 import cv2
 import numpy as np
 
-from detector.types import Picture
-
 SAMPLES_ACROSS, THUMBNAIL = 320, (80, 45)
 MOVEMENT_LEVELS = 12
 MOST_REMEMBERED = 3000
@@ -19,9 +17,9 @@ class Novelty:
         self.seen: set[int] = set()
         self.thumbnail = np.zeros(THUMBNAIL[::-1], np.uint8)
 
-    def is_new(self, picture: Picture) -> bool:
-        step = max(1, max(picture.shape) // SAMPLES_ACROSS)
-        checksum = crc32(picture[::step, ::step, 1].tobytes())
+    def is_new(self, brightness: np.ndarray) -> bool:
+        step = max(1, max(brightness.shape) // SAMPLES_ACROSS)
+        checksum = crc32(brightness[::step, ::step].tobytes())
         is_new = checksum not in self.seen
         self.seen.add(checksum)
         return is_new

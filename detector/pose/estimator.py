@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from detector import crops
-from detector.geometry import contains, grown, iou, longer_side
+from detector.geometry import contains, grown, iou, longer_side, sizes
 from detector.pose import decoder, skeleton
 from detector.runtimes import Network
-from detector.types import Floats, Joints, Subject
+from detector.subjects import Subject
+from detector.types import Floats, Joints
 from detector.vocabulary import Joint
 
 CONTEXT = 1.25  # the crop's side over the person's, as in training
+SLIM, NARROW = 0.55, 0.6  # width over height, of a person and of the crop that is enough for them
 
 
 def own_joints(candidates: list[Joints], xyxy: Floats) -> Joints:
@@ -38,7 +40,9 @@ def own_joints(candidates: list[Joints], xyxy: Floats) -> Joints:
 def estimate(network: Network, subjects: Sequence[Subject]) -> list[Joints]:
     def crop_of(s: Subject) -> crops.Crop:
         context = CONTEXT * max(1, s.length / longer_side(s.xyxy))
-        return crops.around(s.picture, s.xyxy, network.size, context, s.lean)
+        crop, (width, height) = s.frame.around(s.xyxy, network.size, context, s.lean), sizes(s.xyxy)
+        is_slim = s.is_steady and not s.lean and width < SLIM * height
+        return crop.narrowed(crops.stepped(NARROW * network.size)) if is_slim else crop
 
     inputs = [crop_of(subject) for subject in subjects]
     outputs = network([crop.picture for crop in inputs])

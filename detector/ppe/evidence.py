@@ -7,14 +7,14 @@ very spot. What the joints do not show gives no evidence either way.
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from detector import crops, detection
+from detector.frames import Frame
 from detector.geometry import contains, iou, longer_side
 from detector.pose import skeleton
 from detector.ppe.assignment import Body, wearers
 from detector.runtimes import Runtime
-from detector.types import Detections, Evidence, Floats, Picture, Subject
+from detector.subjects import Subject
+from detector.types import Detections, Evidence, Floats
 from detector.verification import verify
 from detector.vocabulary import MIN_PERSON_PX, QUESTIONS, Answer, Item, Joint
 
@@ -34,18 +34,19 @@ NEITHER_WEIGHT = 0.2  # the joints have shown already that the part is there
 
 @dataclass(frozen=True)
 class Look:
-    picture: Picture
+    frame: Frame
     body: Body
     neighbours: Sequence[Body]  # who keep their own gear
     items: Collection[Item]
 
     def visible_items(self) -> list[Item]:
-        frame = np.array([0.0, 0, self.picture.shape[1], self.picture.shape[0]])
         return [
             item
             for item in self.items
             if longer_side(self.body.xyxy) >= MIN_PERSON_PX[item]
-            and contains(frame, skeleton.found(self.body.joints[SHOWN_BY[item]])[:, :2]).any()
+            and contains(
+                self.frame.bounds, skeleton.found(self.body.joints[SHOWN_BY[item]])[:, :2]
+            ).any()
         ]
 
 
@@ -84,21 +85,23 @@ def spots(own: Detections, item: Item, picture_height: int) -> list[Spot]:
 def gather(
     runtime: Runtime, looks: Sequence[Look], min_score: float = 0
 ) -> list[dict[Item, Evidence]]:
-    size = crops.SIZE_STEP * round(LOOK_SHARE * runtime.detector.size / crops.SIZE_STEP)
+    size = crops.stepped(LOOK_SHARE * runtime.detector.size)
     wanted = [(index, look) for index, look in enumerate(looks) if look.visible_items()]
-    inputs = [crops.around(look.picture, look.body.xyxy, size, CONTEXT) for _, look in wanted]
+    inputs = [look.frame.around(look.body.xyxy, size, CONTEXT) for _, look in wanted]
     outputs = runtime.detector([crop.picture for crop in inputs])
     asked: list[tuple[int, Spot]] = []
     for (index, look), crop, output in zip(wanted, inputs, outputs, strict=True):
         detections = detection.decode(output, crop, max(MIN_SCORE, min_score))
         own = detections[wearers(detections, [look.body, *look.neighbours]) == 0]
         asked += [
-            (index, s) for item in look.visible_items() for s in spots(own, item, len(look.picture))
+            (index, s)
+            for item in look.visible_items()
+            for s in spots(own, item, look.frame.shape[0])
         ]
 
     results = [dict.fromkeys(Item, Evidence()) for _ in looks]
     answers = verify(
-        runtime.verifier, [Subject(looks[index].picture, spot.xyxy) for index, spot in asked]
+        runtime.verifier, [Subject(looks[index].frame, spot.xyxy) for index, spot in asked]
     )
     for (index, spot), answer in zip(asked, answers, strict=True):
         results[index][spot.item] |= spot.evidence(answer[QUESTIONS.index(spot.item)])

@@ -1,6 +1,7 @@
 """Says when a run of verdicts has lasted long enough to raise a violation, or to end one."""
 
 from collections import deque
+from itertools import islice
 
 from detector.vocabulary import Kind, Verdict
 
@@ -23,6 +24,9 @@ class VerdictRun:
     @property
     def latest(self) -> Verdict:
         return self.looks[-1][1] if self.looks else Verdict.UNKNOWN
+
+    def has_lately_been(self, verdict: Verdict) -> bool:
+        return any(each is verdict for _, each in islice(reversed(self.looks), MIN_LOOKS))
 
     def add(self, verdict: Verdict, time_s: float) -> None:
         self.looks.append((time_s, verdict))

@@ -11,19 +11,26 @@ from torch.export import Dim
 
 from detector.errors import Unusable
 from detector.networks.inference import MODULES
+from detector.runtimes.quantisation import quantise
+from detector.runtimes.samples import samples
 from detector.weights import Weights
+
+# The pose network's depthwise layers gain nothing from integers.
+QUANTISED = ("detector", "verifier")
+FREE_AXES = {"detector": (1, 2), "pose": (2,), "verifier": ()}
+LARGEST_SAMPLE_PX = 192
 
 
 def convert(name: str, weights: Weights, path: Path) -> None:
     example = torch.zeros(2, weights.size, weights.size, 3, dtype=torch.uint8)
-    free_axes = (0, 1, 2) if name == "detector" else (0,)
-    shapes = [dict.fromkeys(free_axes, Dim.AUTO)]
+    free_axes = FREE_AXES[name]
+    shapes = [dict.fromkeys((0, *free_axes), Dim.AUTO)]
     model = ov.convert_model(
         torch.export.export(MODULES[name](weights), (example,), dynamic_shapes=shapes)
     )
-    model.reshape(
-        [-1 if axis in free_axes else length for axis, length in enumerate(example.shape)]
-    )
+    model.reshape([1, *(-1 if axis in free_axes else weights.size for axis in (1, 2)), 3])
+    if name in QUANTISED:
+        quantise(model, list(samples(min(weights.size, LARGEST_SAMPLE_PX))))
     with TemporaryDirectory(dir=path.parent) as scratch:
         draft = Path(scratch, path.name)
         ov.save_model(model, draft, compress_to_fp16=False)

@@ -11,7 +11,7 @@ from detector.video.ring import Footage, replay
 from detector.video.writer import VideoWriter
 
 CLIP_PX, RATE = 1280, 10
-FORESIGHT_S = 0.25
+FORESIGHT_S = 0.35
 
 
 def with_hindsight(overlays: Sequence[Overlay]) -> dict[float, Overlay]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from detector.types import Picture
+from detector.video.photos import sample_photo
 from detector.video.writer import VideoWriter
 
 WIDTH, HEIGHT, RATE = 768, 432, 15
@@ -31,13 +31,8 @@ HEEL = (60, 890)
 HEEL_IN_YARD, SCALE_IN_YARD = (470, 385), 0.6
 
 
-@cache
 def photo() -> Picture:
-    package = find_spec("ultralytics")  # not imported, which would take seconds
-    if not (package and package.origin):
-        raise ModuleNotFoundError("The demo needs the sample photo of the ultralytics package.")
-    path = Path(package.origin).parent / "assets" / "bus.jpg"
-    return np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB))
+    return sample_photo("bus")
 
 
 def gate(time_s: float) -> Picture:

@@ -11,10 +11,10 @@ import av
 from av.container import InputContainer
 
 from detector.errors import Unreadable
+from detector.frames import YuvFrame
 from detector.sources import PASSWORD_RETRY_S, UNREACHABLE, Problem, Source
-from detector.types import Frame
 from detector.video import streams
-from detector.video.decoding import MediaClock, Sampler, frame_rate, to_picture, video_stream
+from detector.video.decoding import MediaClock, Sampler, frame_rate, to_frame, video_stream
 from detector.video.ring import Encoding, Ring
 from detector.video.timing import Arrival, Backlog, Pacer
 
@@ -27,7 +27,7 @@ class LiveReader:
         self,
         source: Source,
         rate: float,
-        on_frame: Callable[[Frame], None],
+        on_frame: Callable[[YuvFrame], None],
         on_problem: Callable[[str], None],
     ) -> None:
         """Frames come at up to `rate` a second, timed by `time.monotonic` when they arrived."""
@@ -103,6 +103,5 @@ class LiveReader:
                 for frame in stream.decode(arrival.packet):
                     if self.sampler.wants(arrival.time_s):
                         encoding.rotation = self.source.rotation - frame.rotation
-                        picture = to_picture(frame, self.source.rotation)
-                        self.on_frame(Frame(picture, arrival.time_s))
+                        self.on_frame(to_frame(frame, arrival.time_s, self.source.rotation))
                         self.delivered = True

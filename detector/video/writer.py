@@ -17,7 +17,7 @@ class VideoWriter:
         self.container = av.open(
             f"file:{path}", "w", "mp4", container_options={"movflags": "faststart"}
         )
-        options = {"preset": "superfast", "crf": "26", "threads": "1"} if quick else {}
+        options = {"preset": "ultrafast", "crf": "27", "threads": "1"} if quick else {}
         self.stream = self.container.add_stream(
             "libx264",
             Fraction(rate).limit_denominator(1001),

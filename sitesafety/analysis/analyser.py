@@ -11,8 +11,8 @@ from detector.pipeline import FRAMES_PER_SECOND, Pipeline, Report
 from detector.rules import Rules
 from detector.runtimes import Runtime
 from detector.scene import Scene
-from detector.types import Frame, Person, Picture
-from detector.video.decoding import Sampler, to_picture
+from detector.types import Person, Picture
+from detector.video.decoding import Sampler, to_frame
 from detector.video.files import VideoFile
 from detector.video.images import read_image
 from detector.vocabulary import Item, Verdict
@@ -49,7 +49,7 @@ def watched(
     for time_s, decoded in frames:
         report = None
         if sampler.wants(time_s):
-            (report,) = pipeline.step([(scene, Frame(to_picture(decoded), time_s))])
+            (report,) = pipeline.step([(scene, to_frame(decoded, time_s))])
         yield time_s, decoded, report
 
 
@@ -91,7 +91,7 @@ class Analyser:
                     if add_frame:
                         add_frame(report)
                 elif add_frame:
-                    frame = Frame(to_picture(decoded), time_s)
+                    frame = to_frame(decoded, time_s)
                     add_frame(self.pipeline.between_steps(scene, frame))
         ended = [finding for finding in findings + scene.finish() if finding.end_s is not None]
         return records.video(file.path, video.seconds, ended, self.pipeline.calibration)

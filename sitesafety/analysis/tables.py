@@ -1,4 +1,4 @@
-"""The scores of `evaluate` and `calibrate` in words."""
+"""The scores of `evaluate`, `calibrate` and `bench` in words."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -71,3 +71,9 @@ def clips(scores: Record) -> str:
     )
     wrong = ", ".join(scores["falls"]["ours"]["wrong"]) or "none"
     return table(("Falls", "wrong", *shares, "delay s", "worst s"), rows) + f"\n\nWrong: {wrong}"
+
+
+def capacity(result: Record) -> str:
+    rows = ((name, *figures.values()) for name, figures in result["videos"].items())
+    heading = ("", "cores each", "for decoding", "cameras", "for one worker")
+    return f"{result['runtime']}, {result['cores']} cores\n\n{table(heading, rows)}"

@@ -9,10 +9,11 @@ from uuid import UUID
 from dashboard.cameras.types import TILE_SIZES, Still, Survey
 from dashboard.incidents.types import FindingRecord, Sighted
 from dashboard.reports.types import Timesheet
-from detector import drawing, privacy
+from detector import drawing
+from detector.frames import Frame
 from detector.pipeline import Pipeline, Report
 from detector.scene import Scene
-from detector.types import Finding, Frame
+from detector.types import Finding
 from detector.video.slot import Slot
 from sitesafety.worker.messages import Analysed, Assignment, ClipOrder, TilePicture
 from sitesafety.worker.records import (
@@ -66,7 +67,7 @@ class Feed:
         if time.monotonic() - self.ruled_s >= RULES_EVERY_S:
             yield from self.follow_rules()
         self.surveyor.check(frame, self.scene)
-        privacy.mask(frame.picture, self.scene.rules.masks)
+        frame.mask(self.scene.rules.masks)
 
     def take(self, report: Report, timekeeper: Timekeeper) -> Iterator[Message]:
         report.misaimed, time_s = self.surveyor.is_misaimed, report.frame.time_s
@@ -79,12 +80,12 @@ class Feed:
         tile_px = self.lease.watched_px
         every_s = TILE_EVERY_S if tile_px > TILE_SIZES[0] else SMALL_TILE_EVERY_S
         if tile_px and time_s - self.tile_s >= every_s:
-            self.tile_s, jpeg = time_s, drawing.jpeg(overlay.on(report.frame.picture, tile_px))
+            self.tile_s, jpeg = time_s, drawing.jpeg(overlay.on(report.frame.fitted(tile_px)))
             yield TilePicture(self.lease.camera_id, jpeg, time_s)
         wanted = self.lease.still_wanted if time_s - self.still_s >= STILL_AGAIN_S else None
         yield from self.surveyor.learn(report, tell_now=wanted is not None)
         if wanted is not None:
-            self.still_s, (height, width, _) = time_s, report.frame.picture.shape
+            self.still_s, (height, width) = time_s, report.frame.shape
             jpeg = drawing.jpeg(report.shown((), SNAPSHOT_PX))
             yield Still(self.lease.camera_id, wanted, jpeg, width, height)
 

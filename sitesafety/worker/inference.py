@@ -7,23 +7,25 @@ from multiprocessing.connection import Connection
 
 import cv2
 
-from detector import drawing, privacy
+from detector import drawing, masks
 from detector.errors import Unusable
 from detector.pipeline import Pipeline
 from detector.runtimes import open_runtime
 from detector.vocabulary import Device
 from detector.weights import models_in
 from sitesafety.worker.feed import Feed, Message
+from sitesafety.worker.governor import Governor
 from sitesafety.worker.messages import Assignments, Conceal, Concealed, Progress, Refused
 from sitesafety.worker.timekeeper import Timekeeper
 
-IDLE_S = 0.02
+STEP_EVERY_S = 0.045  # at most, so that cameras share steps and no frame is missed
 PROGRESS_EVERY_S = 0.5
 
 
 class Inference:
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline, self.timekeeper = pipeline, Timekeeper()
+        self.governor = Governor(pipeline.runtime.detector.batch_limit)
         self.feeds: dict[str, Feed] = {}
 
     def assign(self, assignments: Assignments) -> Iterator[Message]:
@@ -40,7 +42,7 @@ class Inference:
                     self.feeds[slot_name] = Feed(slot_name, assignment, self.pipeline)
 
     def step(self) -> Iterator[Message]:
-        fresh = {}
+        fresh, began_s = {}, time.monotonic()
         for feed in self.feeds.values():
             yield from feed.reel.due(time.monotonic())
             if frame := feed.slot.read():
@@ -48,19 +50,24 @@ class Inference:
                 fresh[feed] = feed.scene, frame
             elif feed.has_gone_silent():
                 yield from feed.pause()
-        for feed, report in zip(fresh, self.pipeline.step(list(fresh.values())), strict=True):
-            yield from feed.take(report, self.timekeeper)
+        if fresh:
+            reports = self.pipeline.step(list(fresh.values()), self.governor.allowance)
+            for feed, report in zip(fresh, reports, strict=True):
+                yield from feed.take(report, self.timekeeper)
+            self.governor.pace(time.monotonic() - began_s)
         yield from self.timekeeper.hand_in()
 
     def conceal(self, wanted: Conceal) -> Concealed:
-        privacy.mask(wanted.picture, wanted.rules.masks)
+        masks.fill(wanted.picture, wanted.rules.masks)
         report = self.pipeline.inspect(wanted.picture, wanted.rules)
         return Concealed(wanted.id, drawing.jpeg(report.shown(())))
 
     def progress(self) -> Progress:
+        delay_s = max((feed.scene.gear_delay_s for feed in self.feeds.values()), default=0)
         return Progress(
             self.pipeline.runtime.description,
             self.pipeline.calibration.low_confidence,
+            self.governor.is_strained(time.monotonic(), delay_s),
             {name: feed.analysed() for name, feed in self.feeds.items() if feed.latest},
             {id_: last for feed in self.feeds.values() for id_, last in feed.sightings().items()},
         )
@@ -84,7 +91,7 @@ def main(pipe: Connection, device: Device, weights: str | None) -> None:
                 pipe.send(message)
             if order is None:
                 return
-        step_due_s = time.monotonic() + IDLE_S
+        step_due_s = time.monotonic() + STEP_EVERY_S
         for message in inference.step():
             pipe.send(message)
         if time.monotonic() >= progress_due_s:

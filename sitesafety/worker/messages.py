@@ -42,6 +42,7 @@ class Progress:
 
     device: str
     low_confidence: tuple[Item, ...]
+    is_strained: bool  # it checks gear less often than it should
     analysed: dict[str, Analysed]  # by slot
     sightings: dict[UUID, Sighted]  # of each open finding's person
 

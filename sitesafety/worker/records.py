@@ -91,7 +91,7 @@ def record_of(
     """`about` has the fields that say where it comes from."""
     spot, zone, xyxy = None, "", finding.trace.xyxy
     if shown:
-        shape = shown.frame.picture.shape
+        shape = shown.frame.shape
         spot = (xyxy / (shape[1::-1] * 2)).clip(0, 1).round(3).tolist()
         zone = shown.scene.rules.place_at(footing(xyxy, shape))
     return FindingRecord(

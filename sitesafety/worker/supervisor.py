@@ -114,6 +114,8 @@ class Supervisor:
                 case Progress(device):
                     if not self.progress:
                         log.info("Analysing on %s", device)
+                    elif message.is_strained and not self.progress.is_strained:
+                        log.warning("Too much to do: gear is checked less often")
                     self.progress = message
                 case Refused(reason):
                     raise Unusable(reason)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dashboard.cameras.types import Lease, Survey
+from detector.frames import Frame
 from detector.health.aim import Aim
 from detector.health.checkup import Checkup
 from detector.perspective import Perspective
 from detector.pipeline import Report
 from detector.scene import Scene
-from detector.types import Frame
 
 FIRST_REPORT_S, REPORT_EVERY_S = 15, 120
 
@@ -32,7 +32,7 @@ class Surveyor:
     def learn(self, report: Report, *, tell_now: bool) -> Iterator[Survey]:
         time_s = report.frame.time_s
         if self.checkup.looked_s == time_s and not self.is_misaimed:
-            self.perspective.learn(report.people, len(report.frame.picture))
+            self.perspective.learn(report.people, report.frame.shape[0])
         self.due_s = self.due_s or time_s + FIRST_REPORT_S
         if time_s >= self.due_s:
             self.due_s, tell_now = time_s + REPORT_EVERY_S, True

@@ -101,7 +101,11 @@ class Watcher:
         # A worker that cannot analyse lets its leases run out, so that another takes over.
         if progress := self.supervisor.progress:
             about = WorkerInfo(
-                self.id, socket.gethostname(), progress.device, progress.low_confidence
+                self.id,
+                socket.gethostname(),
+                progress.device,
+                progress.low_confidence,
+                progress.is_strained,
             )
             held = leases.tick(about, self.supervisor.health)
             store.keep_open(progress.sightings)

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from detector.crops import around, whole
+from detector.frames import Frame
 from detector.pipeline import Pipeline
 from detector.rules import Rules, Zone, ZoneKind
 from detector.scene import Scene
-from detector.types import Frame
 from detector.video import demo
 from detector.vocabulary import Item, Kind, Verdict
 from tests.support.footage import grey

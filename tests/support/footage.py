@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from detector.video import demo
+from detector.video.decoding import to_frame
 from detector.vocabulary import Fault
 from tests.support.processes import ROOT, unavailable
 
@@ -63,3 +64,8 @@ SPOILED = {
         lambda picture: demo.photo()[: len(picture), : picture.shape[1]].copy(),
     ),
 }
+
+
+def decoded(picture, time_s=0):
+    """As a decoder would give it."""
+    return to_frame(av.VideoFrame.from_ndarray(picture, "rgb24"), time_s)

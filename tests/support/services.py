@@ -39,6 +39,10 @@ class Postgres(Process):
         with psycopg.connect(self.url, dbname="postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {user}")
 
+    def run(self, statements):
+        with psycopg.connect(self.url) as connection:
+            connection.execute(statements)
+
     def rows(self, query):
         with psycopg.connect(self.url) as connection:
             return connection.execute(query).fetchall()

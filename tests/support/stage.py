@@ -5,10 +5,10 @@ from itertools import accumulate, cycle, takewhile
 
 import numpy as np
 
+from detector.frames import Frame
 from detector.rules import Rules
 from detector.scene import Scene
 from detector.tracking import Track
-from detector.types import Frame
 from detector.vocabulary import Item, Verdict
 from tests.support.bodies import track_bodies
 from tests.support.footage import grey
@@ -26,7 +26,8 @@ class Actor:
 
 
 class Stage:
-    def __init__(self, rate=5, resumed=()):
+    def __init__(self, rate=5, resumed=(), looks_at_every_frame=False):
+        self.looks_at_every_frame = looks_at_every_frame
         self.scene, self.rate = Scene(Rules((Item.HELMET,)), resumed), rate
         self.picture = grey(0, WIDTH, HEIGHT)
 
@@ -57,7 +58,12 @@ class Stage:
         findings = scene.begin(frame)
         track_bodies(scene.tracker, frame.time_s, bodies, bodies)
         findings += scene.settle(frame)
-        due = [case for case in scene.due_a_look() if case.track.seen_s == frame.time_s]
+        due = (
+            scene.cases.values()
+            if self.looks_at_every_frame
+            else (c for _, c in scene.due_a_look())
+        )
+        due = [case for case in due if case.track.seen_s == frame.time_s]
         for case in due:
             case.track.reconsider(0.95, frame.time_s)
         findings += scene.watch_for_falls()

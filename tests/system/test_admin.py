@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from detector.privacy import MASK_COLOUR
+from detector.masks import MASK_COLOUR
 from detector.video import demo
 from tests.support import browser
 from tests.support.browser import cards, go, tile

@@ -9,6 +9,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from dashboard.accounts.models import Role, User
+from dashboard.cameras.models import Worker
 from dashboard.incidents import handling, mutes
 from dashboard.incidents.models import Incident
 from dashboard.notifications.models import Notification
@@ -28,6 +29,7 @@ def make_busy(room):
     gate, yard = room.camera("North gate"), room.camera("Scaffold")
     room.camera("Cable store", analysed_at=None, problem="Unreachable: the camera does not answer")
     room.camera("Pit", fault="dark")
+    Worker.objects.update(is_strained=True)
     outline = [[0.05, 0.4], [0.4, 0.35], [0.45, 0.95], [0.05, 0.95]]
     zone = yard.zones.create(name="Deck", outline=outline, required_gear=["belt"])
     contact = add_contact(site, "Foreman", topics=["fall", "no_gloves", "silence"])

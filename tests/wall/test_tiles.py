@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from dashboard.cameras.models import Camera
+from dashboard.cameras.models import Camera, Worker
 from tests.support.browser import PHONE, tile
 from tests.support.processes import wait_for
 
@@ -55,3 +55,9 @@ def test_pictures_are_asked_for_only_while_they_can_be_seen(room):
     wait_for(lambda: "Camera 39" in watched())
     wall.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
     wait_for(lambda: watched() == {})
+
+
+def test_a_worker_that_rations_gear_says_so(room, gate):
+    wall = room.wall_of("anna")
+    Worker.objects.update(is_strained=True)
+    expect(wall.locator("#concerns")).to_contain_text("Gear is checked less often rack-1")

@@ -3,9 +3,9 @@ import cv2
 import numpy as np
 import pytest
 
+from detector.frames import Frame
 from detector.health.aim import Aim
 from detector.health.checkup import Checkup
-from detector.types import Frame
 from detector.video import demo
 from detector.vocabulary import Fault
 from tests.support.footage import SPOILED, grainy, shared, street, write_video

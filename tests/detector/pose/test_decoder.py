@@ -72,7 +72,7 @@ def test_a_hidden_neck_does_not_cost_the_limbs():
 def test_the_real_network_tells_two_men_in_one_crop_apart(runtime):
     boxes = np.array([[50, 398, 245, 902], [222, 405, 345, 860]], float)
     heads = [(127, 435), (284, 440)]
-    estimates = estimate(runtime.pose, [Subject(demo.photo(), xyxy) for xyxy in boxes])
+    estimates = estimate(runtime.pose, [Subject(Frame(demo.photo(), 0), xyxy) for xyxy in boxes])
     for joints, xyxy, head in zip(estimates, boxes, heads, strict=True):
         assert contains(xyxy, joints[TRUNK, :2]).all()
         assert joints[Joint.HEAD, :2] == pytest.approx(head, abs=25)
@@ -80,6 +80,8 @@ def test_the_real_network_tells_two_men_in_one_crop_apart(runtime):
 
 def test_a_lying_person_is_read_upright_and_reported_lying(runtime):
     lying = cv2.rotate(demo.photo(), cv2.ROTATE_90_CLOCKWISE)
-    (joints,) = estimate(runtime.pose, [Subject(lying, np.array([178.0, 50, 682, 245]), np.pi / 2)])
+    (joints,) = estimate(
+        runtime.pose, [Subject(Frame(lying, 0), np.array([178.0, 50, 682, 245]), np.pi / 2)]
+    )
     assert np.degrees(lean(joints)) == pytest.approx(90, abs=15)
     assert joints[Joint.HEAD, :2] == pytest.approx((645, 127), abs=25)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from detector.frames import Frame
 from detector.ppe.assignment import NOBODY, wearers
 from detector.ppe.evidence import MIN_PERSON_PX, Look, Spot, spots
 from detector.vocabulary import Item, Joint
@@ -65,7 +66,10 @@ def without(person, joints):
     ],
 )
 def test_only_what_the_joints_show_is_judged(person, unknown):
-    assert set(Item) - set(Look(grey(0, 800, 600), person, [], Item).visible_items()) == unknown
+    assert (
+        set(Item) - set(Look(Frame(grey(0, 800, 600), 0), person, [], Item).visible_items())
+        == unknown
+    )
 
 
 def test_both_of_the_detectors_opinions_on_a_head_are_one_spot():

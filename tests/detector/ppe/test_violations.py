@@ -24,7 +24,7 @@ VERDICTS = {"m": Verdict.MISSING, "w": Verdict.WORN, "?": Verdict.UNKNOWN}
     ],
 )
 def test_looks_half_a_second_apart(looks, expected):
-    findings = Stage(rate=2).play(
+    findings = Stage(2, looks_at_every_frame=True).play(
         lambda t: [Actor(body(), VERDICTS[looks[round(2 * t)]])], len(looks) / 2
     )
     assert [(f.start_s, f.raised_s, f.end_s) for f in findings] == expected

@@ -9,9 +9,10 @@ import pytest
 from detector.crops import Crop, around
 from detector.detection import decode, detect
 from detector.evaluation.boxes import BoxScore, average_precision
+from detector.frames import Frame
 from detector.packs import read_pack
 from detector.runtimes import openvino
-from detector.types import Subject
+from detector.subjects import Subject
 from detector.verification import verify
 from detector.video import demo
 from detector.video.images import read_image
@@ -63,7 +64,7 @@ def test_pytorch_gives_openvinos_boxes_and_maps(runtime, half):
         )
     crop = around(demo.photo(), np.array([50.0, 398, 245, 902]), runtime.pose.size, 1.25).picture
     assert np.abs(runtime.pose([crop])[0] - other.pose([crop])[0]).max() < 0.1
-    man = [Subject(demo.photo(), np.array([50.0, 398, 245, 902]))]
+    man = [Subject(Frame(demo.photo(), 0), np.array([50.0, 398, 245, 902]))]
     assert verify(runtime.verifier, man) == pytest.approx(verify(other.verifier, man), abs=0.05)
 
 

@@ -7,8 +7,8 @@ import av
 import numpy as np
 import pytest
 
+from detector.masks import MASK_COLOUR
 from detector.overlay import Overlay
-from detector.privacy import MASK_COLOUR
 from detector.sources import Source
 from detector.video import clips, ring
 from detector.video.live import LiveReader

@@ -3,12 +3,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from detector.types import Frame
 from detector.video.decoding import MediaClock, Sampler
 from detector.video.hosts import is_public
 from detector.video.slot import MAX_PIXELS, Slot
 from detector.video.timing import Arrival, Backlog, Pacer
-from tests.support.footage import grey
+from tests.support.footage import decoded, grey
 
 
 @pytest.mark.parametrize(
@@ -61,10 +60,10 @@ def test_a_slot_gives_the_newest_frame_once(slots):
     writer, reader = slots
     writer.report("No answer")
     assert (reader.read(), reader.problem) == (None, "No answer")
-    writer.write(Frame(grey(1), 1))
-    writer.write(Frame(grey(2, 64, 48), 2))
+    writer.write(decoded(grey(1), 1))
+    writer.write(decoded(grey(200, 65, 47), 2))
     frame = reader.read()
-    assert (frame.time_s, frame.picture.tolist()) == (2, grey(2, 64, 48).tolist())
+    assert (frame.time_s, frame.picture.tolist()) == (2, grey(200, 65, 47).tolist())
     assert (reader.read(), reader.problem) == (None, "")
 
 
@@ -72,13 +71,13 @@ def test_a_writer_that_died_mid_frame_blocks_nobody(slots):
     writer, reader = slots
     writer.header["counter"] = 7
     assert reader.read() is None
-    writer.write(Frame(grey(3), 3))
+    writer.write(decoded(grey(3), 3))
     assert reader.read().time_s == 3
 
 
 def test_a_frame_larger_than_the_slot_is_scaled_to_fit(slots):
     writer, reader = slots
-    writer.write(Frame(grey(5, 4000, 3000), 1))
+    writer.write(decoded(grey(5, 4000, 3000), 1))
     height, width, _ = reader.read().picture.shape
     assert 0.9 * MAX_PIXELS < height * width <= MAX_PIXELS
 

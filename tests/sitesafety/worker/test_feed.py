@@ -14,12 +14,13 @@ from dashboard.incidents import store
 from dashboard.incidents.models import Incident
 from dashboard.incidents.types import FindingRecord
 from dashboard.zones.plan import Plan
+from detector.frames import Frame
 from detector.pipeline import Pipeline
-from detector.types import Frame
 from detector.video import demo
 from detector.video.slot import Slot
 from sitesafety.worker.feed import Feed
 from sitesafety.worker.messages import Assignment
+from sitesafety.worker.timekeeper import Timekeeper
 from tests.support.records import add_camera
 
 RATE = 2
@@ -50,7 +51,7 @@ def run_worker(runtime, slot, zero_s, start_s, end_s):
     with closing(feed.slot):
         for time_s in np.arange(start_s, end_s, 1 / RATE).tolist():
             frame = Frame(bare_headed_worker(time_s), zero_s + time_s)
-            for message in feed.take(pipeline.step([(feed.scene, frame)])[0]):
+            for message in feed.take(pipeline.step([(feed.scene, frame)])[0], Timekeeper()):
                 if isinstance(message, FindingRecord):
                     store.store(message)
             store.keep_open(feed.sightings())

@@ -32,6 +32,10 @@ function* currentConcerns() {
     const text = say(gettext("%s, last heard at %s"), host, timeText(seen_at, { brief: true }));
     yield { id, type: "worker", title: gettext("Worker dead"), text };
   }
+  if (state.strained_workers.length) {
+    const text = say(gettext("%s has too much to do. Falls come first."), state.strained_workers.join(gettext(", ")));
+    yield { id: "strained", type: "strained", title: gettext("Gear is checked less often"), text };
+  }
   const blind = state.cameras.filter(isBlind).map((camera) => ({ ...camera, name: placeOf(camera, camera.name) }));
   for (const [label, cameras] of Map.groupBy(blind, (camera) => camera.label)) {
     const title = cameras.length > 1 ? `${label} × ${cameras.length}` : label;

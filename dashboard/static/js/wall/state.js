@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 
 export const { labels, tileSizes } = JSON.parse(byId("facts").textContent);
 
-const nothing = () => ({ sites: [], cameras: [], devices: [], dead_workers: [], mutes: [], unlisted: 0, cards: new Map() });
+const nothing = () => ({ sites: [], cameras: [], devices: [], dead_workers: [], strained_workers: [], mutes: [], unlisted: 0, cards: new Map() });
 export const state = { ...nothing(), connection: "connecting" };
 export const forget = () => Object.assign(state, nothing());
 

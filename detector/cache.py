@@ -1,0 +1,8 @@
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_dir() -> Path:
+    return Path(os.environ.get("SITESAFETY_CACHE_DIR") or user_cache_path("sitesafety"))

@@ -1,0 +1,109 @@
+"""Work is spent by need, and what is left out hides nothing."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from detector.frames import Frame
+from detector.pipeline import Allowance, Pipeline
+from detector.rules import Rules
+from detector.scene import Scene
+from detector.video import demo
+from detector.vocabulary import Item, Kind, Verdict
+from sitesafety.worker.governor import Governor
+from tests.support.bodies import body
+from tests.support.stage import Actor, Stage
+
+HELMET = Rules((Item.HELMET,))
+
+
+@pytest.fixture
+def runs():
+    return Counter()
+
+
+@pytest.fixture
+def pipeline(runtime, runs):
+    def counted(name):
+        def forward(pictures):
+            runs[name] += len(pictures)
+            return getattr(runtime, name).forward(pictures)
+
+        return replace(getattr(runtime, name), forward=forward)
+
+    return Pipeline(replace(runtime, detector=counted("detector"), pose=counted("pose")))
+
+
+def play(pipeline, scenes, picture_at, start_s, end_s, **options):
+    times = (np.arange(10 * start_s, 10 * end_s) / 10).tolist()
+    steps = (
+        pipeline.step([(s, Frame(picture_at(t), t)) for s in scenes], **options) for t in times
+    )
+    return [finding for reports in steps for report in reports for finding in report.findings]
+
+
+def pacing(time_s):
+    return np.roll(demo.yard(0), round(100 * np.sin(time_s)) - 100, 1)
+
+
+@pytest.mark.parametrize(
+    ("picture_at", "most_detections", "most_poses"),
+    [
+        pytest.param(lambda t: demo.with_clock(demo.empty_yard(), t), 5, 0, id="empty"),
+        pytest.param(lambda t: demo.yard(0), 4, 11, id="standing"),
+        pytest.param(pacing, 16, 62, id="pacing"),
+    ],
+)
+def test_a_hundred_frames_in_which_nothing_happens_take_few_runs(
+    pipeline, runs, picture_at, most_detections, most_poses
+):
+    scene = Scene(HELMET)
+    play(pipeline, [scene], picture_at, 0, 12)
+    runs.clear()
+    assert play(pipeline, [scene], picture_at, 12, 22) == []
+    assert runs["detector"] <= most_detections
+    assert runs["pose"] <= most_poses
+
+
+def test_someone_who_creeps_in_is_found_long_before_the_next_routine_look(pipeline):
+    def fading_in(time_s):
+        share = np.interp(time_s, (3, 6), (0, 1))
+        return (share * demo.yard(0) + (1 - share) * demo.empty_yard()).astype(np.uint8)
+
+    play(pipeline, [scene := Scene(HELMET)], fading_in, 0, 6.5)
+    assert len(scene.visible()) == 1
+
+
+@pytest.mark.parametrize("removed_s", np.arange(10, 12, 0.3).tolist())
+def test_a_helmet_that_comes_off_a_settled_person_is_raised_within_four_seconds(removed_s):
+    def cast_at(time_s):
+        return [Actor(body(), Verdict.WORN if time_s < removed_s else Verdict.MISSING)]
+
+    (finding,) = Stage(rate=10).play(cast_at, removed_s + 4.2)
+    assert finding.kind is Kind.NO_HELMET
+
+
+def test_on_the_least_allowance_every_camera_gets_its_looks_and_its_fall_in_time(pipeline):
+    scenes = [Scene(HELMET) for _ in range(6)]
+    findings = play(pipeline, scenes, demo.yard, 1, 8, allowance=Allowance(views=1, looks=1))
+    assert Counter(finding.kind for finding in findings) == {Kind.NO_HELMET: 6, Kind.FALL: 6}
+    assert max(f.raised_s for f in findings) < demo.LANDS_AT_S + 1.2
+
+
+def test_long_steps_cut_gear_first_and_short_ones_give_it_back():
+    governor, allowances = Governor(batch=4), []
+    for step_s in [0.5] * 8 + [0.05] * 20:
+        governor.pace(step_s)
+        allowances.append(governor.allowance)
+    assert [(a.views, a.looks) for a in allowances[:4]] == [(4, 2), (4, 1), (3, 1), (2, 1)]
+    assert (allowances[7], allowances[-1]) == (Allowance(1, 1), Allowance(4, 4))
+
+
+def test_strain_is_told_only_when_gear_keeps_being_late():
+    governor, delays = Governor(batch=4), [0] * 5 + [3] * 4 + [0] * 11 + [3, 0] * 10 + [0] * 10
+    strained = [
+        second for second, delay_s in enumerate(delays) if governor.is_strained(second, delay_s)
+    ]
+    assert strained == list(range(33, 44))
