@@ -16,19 +16,20 @@ from typing import Any
 import psutil
 
 from detector.runtimes import open_runtime
-from detector.video import scenes
+from detector.video import actors, scenes
 from tests.support.cameras import RtspCamera
 from tests.support.compose import Compose
 from tests.support.processes import ROOT, wait_for
 from tests.support.services import MediaMtx
 
 STAGGER_S = 8  # over which the cameras begin, so that their people do not fall in step
-SMALL_PX, SAMPLE_EVERY_S = 150, 5
+FAR_FEET = 0.4  # of the picture's height: above it walk only those who are 140 px tall
+SAMPLE_EVERY_S = 5
 WORKER_MB, CAMERA_MB = 1200, 60
 REGISTER = "from tests.support.records import *; [add_camera(u.split('/')[-1], None, Address(u)) for u in {}]"
 FIRST_OF_EACH = """
 SELECT camera_name, kind = 'fall', min(extract(epoch FROM stored.at))::float,
-       min((spot->>3)::float - (spot->>1)::float), count(*)
+       min((spot->>3)::float), count(*)
 FROM incidents_incident JOIN stored USING (id) GROUP BY 1, 2
 """
 # `raised_at` is the time of the frame, which leaves out the delay that is to be measured.
@@ -65,14 +66,14 @@ def alarms(site: Compose, began_at: dict[str, float]) -> dict[str, Any]:
         "falls": sum(count for _, is_fall, *_, count in rows if is_fall),
         "fall_worst_s": round(max(falls, default=0), 2),
         "cameras_with_violation": len(violations),
-        "of_them_small": sum(not row[1] and row[3] * scenes.FULL[1] <= SMALL_PX for row in rows),
+        "of_them_small": sum(not row[1] and row[3] < FAR_FEET for row in rows),
         "violations": sum(count for _, is_fall, *_, count in rows if not is_fall),
         "violation_worst_s": round(max(violations, default=0), 2),
     }
 
 
 def watch(
-    scene: str, count: int, size: tuple[int, int] = scenes.FULL, minutes: int = 1
+    scene: str, count: int, size: tuple[int, int] = actors.FULL, minutes: int = 1
 ) -> dict[str, Any]:
     """Its cost is that of all the worker's processes, from when the people appear."""
     video, names = scenes.footage(scene, size), [f"camera-{number}" for number in range(count)]
@@ -123,7 +124,7 @@ def watch(
 
 
 def misses(found: dict[str, Any], scene: str) -> list[str]:
-    wanted = found["cameras"] if scenes.SCENES[scene] else 0
+    wanted = found["cameras"] if actors.SCENES[scene] else 0
     targets = {
         "a fall on each camera": found["cameras_with_fall"] == wanted,
         "a violation on each camera": found["cameras_with_violation"] == wanted,
@@ -137,12 +138,12 @@ def misses(found: dict[str, Any], scene: str) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scene", choices=scenes.SCENES)
+    parser.add_argument("scene", choices=actors.SCENES)
     parser.add_argument("count", type=int)
     parser.add_argument("--substream", action="store_true")
     parser.add_argument("--minutes", type=int, default=1)
     arguments = parser.parse_args()
-    size = scenes.SUBSTREAM if arguments.substream else scenes.FULL
+    size = scenes.SUBSTREAM if arguments.substream else actors.FULL
     found = watch(arguments.scene, arguments.count, size, arguments.minutes)
     print(json.dumps(found | {"missed": (missed := misses(found, arguments.scene))}))
     sys.exit(bool(missed))

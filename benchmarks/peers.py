@@ -4,35 +4,51 @@ python -m benchmarks.peers [--json]. Exits with 1 if a target is missed, or the 
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 from typing import Any
 
 from benchmarks import cameras
-from detector.video import scenes
+from detector.video import actors, scenes
 from detector.video.files import VideoFile
 from detector.weights import SHIPPED
 
-CAMERAS = {"empty": 8, "quiet": 4, "crowded": 1}  # as fit on two cores with some room
-PEER_SECONDS, PEER_SIZE = 10, 640  # a peer does the same work on every frame
+CAMERAS = {"empty": 8, "quiet": 4, "crowded": 1}  # as many as fit on two cores
+PEER_SECONDS, PEER_SIZE = 8, 640  # a peer does the same work on every frame
 TARGETS = {"vs_openvino": 3, "vs_pytorch": 8}
 
 
 def floor_s(video: Path) -> float:
-    with VideoFile(video) as file:
-        file.stream.cctx.thread_count, began_s = 1, time.process_time()
-        for _ in file.frames():
-            pass
-        return round((time.process_time() - began_s) / file.seconds, 3)
+    def decode(_: int) -> float:
+        with VideoFile(video) as file:
+            file.stream.cctx.thread_count, began_s = 1, time.thread_time()
+            for _frame in file.frames():
+                pass
+            return (time.thread_time() - began_s) / file.seconds
+
+    return round(fmean(on_every_core(decode)), 3)
+
+
+def on_every_core[Result](job: Callable[[int], Result]) -> list[Result]:
+    """As on a full machine, like ours. Cores that share hardware are a third slower then."""
+    with ThreadPoolExecutor(len(cores := os.sched_getaffinity(0))) as pool:
+        return list(pool.map(job, cores))
 
 
 def peer(runtime: str, size: int, scene: str, video: Path) -> dict[str, float]:
-    order = json.dumps([runtime, size, scene, str(video), PEER_SECONDS])
-    output = subprocess.check_output([sys.executable, "-m", "benchmarks.stock", order], text=True)
-    return json.loads(output.splitlines()[-1])
+    def run(core: int) -> dict[str, float]:
+        order = json.dumps([runtime, size, scene, str(video), PEER_SECONDS])
+        command = [sys.executable, "-m", "benchmarks.stock", order, str(core)]
+        return json.loads(subprocess.check_output(command, text=True).splitlines()[-1])
+
+    results = on_every_core(run)
+    return {name: round(fmean(each[name] for each in results), 3) for name in results[0]}
 
 
 def measure(scene: str) -> dict[str, Any]:
@@ -52,13 +68,13 @@ def measure(scene: str) -> dict[str, Any]:
 
 def is_void(found: dict[str, Any]) -> bool:
     ours = found["ours"]
-    wanted = ours["cameras"] if scenes.SCENES[found["scene"]] else 0
+    wanted = ours["cameras"] if actors.SCENES[found["scene"]] else 0
     return not ours["cameras_with_fall"] == ours["of_them_small"] == wanted
 
 
 def main() -> None:
     results = []
-    for scene in scenes.SCENES:
+    for scene in actors.SCENES:
         results.append(found := measure(scene))
         print(json.dumps(found, indent=None if "--json" in sys.argv else 2), flush=True)
     void = [found["scene"] for found in results if is_void(found)]

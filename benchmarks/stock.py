@@ -18,14 +18,13 @@ import numpy as np
 import psutil
 import torch
 import yaml
-lazy import openvino as ov
-lazy from ultralytics import YOLO
-lazy from ultralytics.nn.tasks import DetectionModel, PoseModel
+from filelock import FileLock
+from ultralytics import YOLO
+from ultralytics.nn.tasks import DetectionModel, PoseModel
 
 from detector.cache import cache_dir
-from detector.video.scenes import SCENES, Walker
+from detector.video.actors import SCENES, Walker
 from detector.vocabulary import CLASSES
-lazy from detector.runtimes.quantisation import quantise
 
 EVERY_NTH_FRAME, RATE, WARM_UP = 5, 5, 5
 ANCHORS_PER_OBJECT = 10  # as many as pass the threshold in a trained network
@@ -45,6 +44,10 @@ def shape_of(size: int) -> list[int]:
 
 def exported(task: str, size: int) -> Path:
     """Ultralytics' own export needs `torch.jit.trace`, which torch no longer has."""
+    import openvino as ov  # which a GPU host may lack
+
+    from detector.runtimes.quantisation import quantise
+
     folder = cache_dir() / "stock" / f"{task}-{size}_openvino_model"
     if not (folder / "metadata.yaml").exists():
         model, example = network(task), torch.rand(1, 3, *shape_of(size))
@@ -102,7 +105,8 @@ def with_boxes(model: Any, walkers: tuple[Walker, ...], size: int) -> Any:
 
 def stock(runtime: str, task: str, size: int, walkers: tuple[Walker, ...]) -> Any:
     if runtime == "openvino":
-        return with_boxes(YOLO(exported(task, size), task), walkers, size)
+        with FileLock(cache_dir() / "stock.lock"):
+            return with_boxes(YOLO(exported(task, size), task), walkers, size)
     model = YOLO("yolo11n-pose.yaml" if task == "pose" else "yolov5s.yaml", task)
     model.model = network(task)
     model.model.task, model.model.args = task, {}
@@ -131,6 +135,6 @@ def cpu_cost(runtime: str, size: int, scene: str, video: str, seconds: int) -> d
 
 
 if __name__ == "__main__":
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    os.sched_setaffinity(0, {int(sys.argv[2])})
     cv2.setNumThreads(1)
     print(json.dumps(cpu_cost(*json.loads(sys.argv[1]))))

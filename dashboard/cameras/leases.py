@@ -13,12 +13,14 @@ from django.db.models.functions import Now
 from django.utils.translation import gettext_noop
 
 from dashboard.cameras import coverage
-from dashboard.cameras.models import LEASE, Camera, Refusal, View, Worker
+from dashboard.cameras.models import LEASE, Camera, Refusal, Spell, View, Worker
+from dashboard.cameras.states import State
 from dashboard.cameras.types import Health, Lease, Survey, WorkerInfo
 from detector.rules import Rules
 from detector.sources import Problem, Source
 
 FORGET_WORKERS_AFTER = timedelta(days=1)
+FRESH_S = 1.5
 NEWCOMER_FOR = timedelta(seconds=30)
 LOST_ADDRESS = gettext_noop(
     "The address was saved under another secret key. Enter it and the password again"
@@ -35,12 +37,39 @@ def tick(worker: WorkerInfo, health: Mapping[int, Health]) -> list[Lease]:
     refused = set(Refusal.objects.standing().values_list("fingerprint", flat=True))
     held = Camera.objects.filter(worker=worker.id).order_by("pk")
     with transaction.atomic():
-        for camera in held.with_state().select_related("spell"):
-            renew(camera, health.get(camera.pk), refused)
+        cameras = list(held.with_state().select_related("spell").select_for_update(of=["self"]))
+        steady = {c: health[c.pk] for c in cameras if goes_on_live(c, health.get(c.pk), refused)}
+        renew_together(steady)
+        for camera in cameras:
+            if camera not in steady:
+                renew(camera, health.get(camera.pk), refused)
     held.filter(enabled=False).update(worker=None, leased_until=None)
     take_fair_share(worker.id)
-    cameras = held.with_state().select_related("site", "view").defer("view__still", "view__profile")
-    return [lease_of(camera, worker.id, refused) for camera in cameras]
+    mine = held.with_state().select_related("site", "view").defer("view__still", "view__profile")
+    return [lease_of(camera, worker.id, refused) for camera in mine]
+
+
+def goes_on_live(camera: Camera, health: Health | None, refused: Collection[str]) -> bool:
+    return bool(
+        health
+        and not (health.problem or health.fault or camera.problem or health.login in refused)
+        and time.monotonic() - health.analysed_s < FRESH_S
+        and camera.spell
+        and camera.state == camera.spell.state == State.LIVE
+        and not coverage.silence(camera)
+    )
+
+
+def renew_together(steady: Mapping[Camera, Health]) -> None:
+    """Two statements for nearly all cameras, as of the oldest of their latest frames. Needs their locks."""
+    if steady:
+        now = next(iter(steady)).now
+        at = now - timedelta(seconds=time.monotonic() - min(h.analysed_s for h in steady.values()))
+        rows = Camera.objects.filter(pk__in=[camera.pk for camera in steady])
+        rows.update(leased_until=now + LEASE, analysed_at=at)
+        Spell.objects.filter(pk__in=[c.spell.pk for c in steady if c.spell], until__lt=at).update(
+            until=at
+        )
 
 
 def renew(camera: Camera, health: Health | None, refused: Collection[str]) -> None:

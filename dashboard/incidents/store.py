@@ -22,7 +22,7 @@ from detector.vocabulary import Kind
 
 ABANDONED_AFTER = timedelta(seconds=30)
 RESUMABLE_FOR = timedelta(minutes=10)
-SAME_MOMENT = timedelta(milliseconds=100)
+SIGHTINGS_EVERY = timedelta(seconds=2)
 
 
 def was_held_by_another(camera: Camera, worker_id: UUID, epoch: int, at: datetime) -> bool:
@@ -104,13 +104,11 @@ def store_clip(record: ClipRecord) -> None:
 
 def keep_open(sightings: Mapping[UUID, Sighted]) -> None:
     """Notes where each person was last seen. That reopens an incident that was taken for abandoned."""
-    for pk, last in sightings.items():
-        newer = Incident.objects.filter(
-            pk=pk, trace__isnull=False, last_seen_at__lt=last.at - SAME_MOMENT
-        )
-        newer.update(
-            last_seen_at=last.at, ended_at=None, trace={"xyxy": last.xyxy, "colours": last.colours}
-        )
+    rows = Incident.objects.filter(trace__isnull=False).order_by()
+    for pk, noted_at in list(rows.filter(pk__in=list(sightings)).values_list("pk", "last_seen_at")):
+        if (last := sightings[pk]).at - noted_at >= SIGHTINGS_EVERY:
+            trace = {"xyxy": last.xyxy, "colours": last.colours}
+            rows.filter(pk=pk).update(last_seen_at=last.at, ended_at=None, trace=trace)
 
 
 def ongoing(camera_ids: Collection[int]) -> defaultdict[int | None, list[Ongoing]]:

@@ -9,7 +9,6 @@ import numpy as np
 
 from detector.types import Picture
 from detector.video.photos import sample_photo
-from detector.video.writer import VideoWriter
 
 WIDTH, HEIGHT, RATE = 768, 432, 15
 LOOP_S = 30
@@ -87,6 +86,8 @@ def with_clock(picture: Picture, time_s: float) -> Picture:
 
 
 def compose(scene: Callable[[float], Picture], path: Path, seconds: float = LOOP_S) -> None:
+    from detector.video.writer import VideoWriter  # the pictures alone need no PyAV
+
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".part")
     with VideoWriter(draft, RATE) as writer:

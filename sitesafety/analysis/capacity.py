@@ -16,7 +16,7 @@ from detector.health.checkup import Checkup
 from detector.pipeline import Pipeline
 from detector.rules import Rules
 from detector.scene import Scene
-from detector.video import scenes
+from detector.video import actors, scenes
 from detector.video.files import VideoFile
 from detector.vocabulary import Item
 from sitesafety.analysis.analyser import watched
@@ -27,10 +27,10 @@ SETTLING_S, LONGEST_S = 6, 120
 USUAL_RULES = Rules((Item.HELMET, Item.WORK_CLOTHES))
 STEADY = ("calm",) * 3
 COMPOSED: dict[str, Callable[[], Path]] = {
-    "empty, 1080p": partial(scenes.footage, "empty", scenes.FULL, STEADY),
-    "2 people, 1080p": partial(scenes.footage, "quiet", scenes.FULL, STEADY),
+    "empty, 1080p": partial(scenes.footage, "empty", actors.FULL, STEADY),
+    "2 people, 1080p": partial(scenes.footage, "quiet", actors.FULL, STEADY),
     "2 people, 360p substream": partial(scenes.footage, "quiet", scenes.SUBSTREAM, STEADY),
-    "12 people, 1080p": partial(scenes.footage, "crowded", scenes.FULL, STEADY),
+    "12 people, 1080p": partial(scenes.footage, "crowded", actors.FULL, STEADY),
 }
 
 

@@ -3,18 +3,18 @@
 import logging
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
-from uuid import uuid7
+from uuid import UUID, uuid7
 
 from django.conf import settings
 from django.db import connection
 
 from dashboard.background import attempt
 from dashboard.cameras import leases, surveys
-from dashboard.cameras.types import Still, Survey, WorkerInfo
+from dashboard.cameras.types import Health, Still, Survey, WorkerInfo
 from dashboard.incidents import disk, store
-from dashboard.incidents.types import ClipRecord, FindingRecord
+from dashboard.incidents.types import ClipRecord, FindingRecord, Sighted
 from dashboard.live import push
 from dashboard.notifications.courier import Courier
 from dashboard.reports import ledger
@@ -33,6 +33,18 @@ log = logging.getLogger(__name__)
 
 TICK_S = 1.0
 AT_ONCE = 4  # clips or timesheets, so that a backlog of them keeps no alarm waiting
+
+
+def assignments_for(
+    worker: WorkerInfo, health: Mapping[int, Health], sightings: Mapping[UUID, Sighted]
+) -> list[Assignment]:
+    held = leases.tick(worker, health)
+    store.keep_open(sightings)
+    ids = [lease.camera_id for lease in held]
+    ongoing, plans = store.ongoing(ids), plans_of(ids)
+    return [
+        Assignment(each, plans[each.camera_id], tuple(ongoing[each.camera_id])) for each in held
+    ]
 
 
 class Watcher:
@@ -107,14 +119,7 @@ class Watcher:
                 progress.low_confidence,
                 progress.is_strained,
             )
-            held = leases.tick(about, self.supervisor.health)
-            store.keep_open(progress.sightings)
-            ids = [lease.camera_id for lease in held]
-            ongoing, plans = store.ongoing(ids), plans_of(ids)
-            self.assignments = [
-                Assignment(lease, plans[lease.camera_id], tuple(ongoing[lease.camera_id]))
-                for lease in held
-            ]
+            self.assignments = assignments_for(about, self.supervisor.health, progress.sightings)
             self.prober.tick()
 
     def keep(self, record: FindingRecord | ClipRecord | Timesheet) -> None:

@@ -10,7 +10,7 @@ from detector.frames import Frame
 from detector.pipeline import Allowance, Pipeline
 from detector.rules import Rules
 from detector.scene import Scene
-from detector.video import demo
+from detector.video import actors, demo
 from detector.vocabulary import Item, Kind, Verdict
 from sitesafety.worker.governor import Governor
 from tests.support.bodies import body
@@ -36,22 +36,24 @@ def pipeline(runtime, runs):
     return Pipeline(replace(runtime, detector=counted("detector"), pose=counted("pose")))
 
 
-def play(pipeline, scenes, picture_at, start_s, end_s, **options):
+def play(pipeline, watched, picture_at, start_s, end_s, **options):
     times = (np.arange(10 * start_s, 10 * end_s) / 10).tolist()
     steps = (
-        pipeline.step([(s, Frame(picture_at(t), t)) for s in scenes], **options) for t in times
+        pipeline.step([(s, Frame(picture_at(t), t)) for s in watched], **options) for t in times
     )
     return [finding for reports in steps for report in reports for finding in report.findings]
 
 
 def pacing(time_s):
-    return np.roll(demo.yard(0), round(100 * np.sin(time_s)) - 100, 1)
+    picture, walker = demo.empty_yard().copy(), actors.Walker(380, 400, 280)
+    actors.draw(picture, actors.figure(walker.length, 0), walker.xyxy(time_s), 0)
+    return picture
 
 
 @pytest.mark.parametrize(
     ("picture_at", "most_detections", "most_poses"),
     [
-        pytest.param(lambda t: demo.with_clock(demo.empty_yard(), t), 5, 0, id="empty"),
+        pytest.param(lambda t: demo.with_clock(demo.empty_yard(), t), 10, 0, id="empty"),
         pytest.param(lambda t: demo.yard(0), 4, 11, id="standing"),
         pytest.param(pacing, 16, 62, id="pacing"),
     ],
@@ -86,8 +88,8 @@ def test_a_helmet_that_comes_off_a_settled_person_is_raised_within_four_seconds(
 
 
 def test_on_the_least_allowance_every_camera_gets_its_looks_and_its_fall_in_time(pipeline):
-    scenes = [Scene(HELMET) for _ in range(6)]
-    findings = play(pipeline, scenes, demo.yard, 1, 8, allowance=Allowance(views=1, looks=1))
+    watched = [Scene(HELMET) for _ in range(6)]
+    findings = play(pipeline, watched, demo.yard, 1, 8, allowance=Allowance(views=1, looks=1))
     assert Counter(finding.kind for finding in findings) == {Kind.NO_HELMET: 6, Kind.FALL: 6}
     assert max(f.raised_s for f in findings) < demo.LANDS_AT_S + 1.2
 

@@ -7,9 +7,10 @@ from uuid import uuid7
 import pytest
 from django.db import connection
 from django.db.models import F
+from django.test.utils import CaptureQueriesContext
 
 from dashboard.cameras import leases
-from dashboard.cameras.models import Camera, Refusal, Worker
+from dashboard.cameras.models import Camera, Refusal, Spell, Worker
 from dashboard.cameras.states import State
 from dashboard.cameras.types import Health, WorkerInfo
 from detector.sources import Problem
@@ -151,3 +152,21 @@ def test_a_refused_test_does_not_stop_a_running_stream(camera):
     (lease,) = tick(FIRST)
     Refusal.objects.note(lease.login)
     assert tick(FIRST, {camera.pk: Health(time.monotonic(), "")})[0].source == lease.source
+
+
+def test_steady_cameras_cost_a_tick_no_query_each_and_still_earn_monitored_time(site):
+    cameras, worker = (
+        [add_camera(f"Camera {n}", site) for n in range(30)],
+        WorkerInfo(uuid7(), "", "", ()),
+    )
+
+    def tick():
+        leases.tick(worker, {camera.pk: Health(time.monotonic(), "") for camera in cameras})
+        return set(Spell.objects.values_list("state", "until"))
+
+    before = [tick() for _ in range(2)][-1]
+    with CaptureQueriesContext(connection) as queries:
+        ((state, until),) = tick()
+    assert len(queries) < len(cameras)
+    assert state == "live"
+    assert until > max(at for _, at in before)

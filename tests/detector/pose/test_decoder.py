@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from detector.frames import Frame
 from detector.geometry import contains
 from detector.pose.decoder import STRIDE, decode
 from detector.pose.estimator import Subject, estimate, own_joints
