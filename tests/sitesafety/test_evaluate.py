@@ -75,6 +75,7 @@ def test_what_cannot_be_scored_gets_one_line(run, tmp_path, path, message):
 
 
 @pytest.mark.slow
+@pytest.mark.scoring
 def test_new_weights_are_refused_until_they_are_calibrated(run, tmp_path, monkeypatch):
     monkeypatch.setenv("SITESAFETY_CACHE_DIR", str(tmp_path / "cache"))
     (tmp_path / "new").mkdir()
@@ -96,6 +97,7 @@ def test_new_weights_are_refused_until_they_are_calibrated(run, tmp_path, monkey
 
 
 @pytest.mark.slow
+@pytest.mark.scoring
 def test_the_stored_calibration_is_what_the_weights_score(run):
     verdicts = json.loads(run("evaluate", shared("data/val.zip"), "--json"))["verdicts"]
     for item, stored in Calibration.load(SHIPPED).checks.items():
@@ -106,6 +108,7 @@ def test_the_stored_calibration_is_what_the_weights_score(run):
 
 
 @pytest.mark.slow
+@pytest.mark.scoring
 def test_nine_in_ten_fall_clips_are_right_and_the_papers_rule_is_beaten(run):
     falls = json.loads(run("evaluate", shared("clips/falls"), "--json"))["falls"]
     # Rounding on another processor moves a borderline clip or two; `benchmarks.falls` holds the target.
@@ -114,6 +117,7 @@ def test_nine_in_ten_fall_clips_are_right_and_the_papers_rule_is_beaten(run):
 
 
 @pytest.mark.slow
+@pytest.mark.scoring
 def test_the_site_clips_stay_calm_and_nobody_is_accused_over_a_helmet_that_they_wear(run):
     results = map(json.loads, run("analyze", shared("clips/site"), "--json").splitlines())
     kinds = {Path(r["file"]).stem: {Kind(i["kind"]) for i in r["incidents"]} for r in results}

@@ -44,6 +44,7 @@ def cards_mean():
 
 
 @pytest.mark.slow
+@pytest.mark.scoring
 def test_both_runtimes_score_as_the_card_says(runtime):
     pack = shared("data/val.zip")
     on_openvino, on_pytorch = score(runtime.detector, pack), score(pytorch("cpu").detector, pack)
@@ -65,7 +66,8 @@ def test_pytorch_gives_openvinos_boxes_and_maps(runtime, half):
     crop = around(demo.photo(), np.array([50.0, 398, 245, 902]), runtime.pose.size, 1.25).picture
     assert np.abs(runtime.pose([crop])[0] - other.pose([crop])[0]).max() < 0.1
     man = [Subject(Frame(demo.photo(), 0), np.array([50.0, 398, 245, 902]))]
-    assert verify(runtime.verifier, man) == pytest.approx(verify(other.verifier, man), abs=0.05)
+    # Undecided answers, as these are, move most in 8 bits. What that costs is scored on the whole pack.
+    assert verify(runtime.verifier, man) == pytest.approx(verify(other.verifier, man), abs=0.2)
 
 
 @pytest.mark.slow

@@ -59,6 +59,7 @@ def run_worker(runtime, slot, zero_s, start_s, end_s):
 
 
 @pytest.mark.slow
+@pytest.mark.scoring
 def test_ten_bare_headed_minutes_with_20_occlusions_and_a_restart_are_one_incident(
     runtime, slot, db
 ):
