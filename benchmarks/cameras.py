@@ -114,7 +114,7 @@ def watch(
             "cpu_s": round(cost_s, 3),
             "peak_mb": max(memory),
             "peak_mb_by_quarter": [max(memory[n * quarter : (n + 1) * quarter]) for n in range(4)],
-            "overloaded_share": round(blind / count / len(memory), 2),
+            "blind_share": round(blind / count / len(memory), 2),
             "strained_share": round(strained / len(memory), 2),
             "without_clip": len(
                 site.postgres.rows("SELECT 1 FROM incidents_incident WHERE clip_id IS NULL")
@@ -130,7 +130,7 @@ def misses(found: dict[str, Any], scene: str) -> list[str]:
         "a violation on each camera": found["cameras_with_violation"] == wanted,
         "falls within 3 s": found["fall_worst_s"] <= 3,
         "violations within 5 s": found["violation_worst_s"] <= 5,
-        "no overload": not found["overloaded_share"],
+        "no camera overloaded or otherwise blind": not found["blind_share"],
         "memory": found["peak_mb"] < WORKER_MB + CAMERA_MB * found["cameras"],
     }
     return [name for name, is_met in targets.items() if not is_met]

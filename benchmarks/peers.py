@@ -36,7 +36,7 @@ def floor_s(video: Path) -> float:
 
 
 def on_every_core[Result](job: Callable[[int], Result]) -> list[Result]:
-    """As on a full machine, like ours. Cores that share hardware are a third slower then."""
+    """As on a full machine, like ours, since cores may share hardware."""
     with ThreadPoolExecutor(len(cores := os.sched_getaffinity(0))) as pool:
         return list(pool.map(job, cores))
 

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from math import inf
 
 from detector import privacy
 from detector.case import Case
@@ -17,7 +16,7 @@ from detector.ppe.calibration import Calibration
 from detector.rules import Rules
 from detector.runtimes import Runtime
 from detector.scene import Scene
-from detector.search import View
+from detector.search import URGENT, View
 from detector.subjects import Subject
 from detector.tracking import DOUBTED, Track
 from detector.types import Detections, Finding, Floats, Person, Picture
@@ -70,9 +69,10 @@ def subject(frame: Frame, track: Track) -> Subject:
 
 
 def most_overdue[Job](jobs: Iterable[tuple[float, Job]], count: int) -> list[Job]:
-    """Those that cannot wait at all are not counted."""
+    """Those that are urgent have as many places again, and always one."""
     ranked = sorted(jobs, key=lambda pair: -pair[0])
-    return [job for _, job in ranked[: count + sum(overdue == inf for overdue, _ in ranked)]]
+    urgent = sum(overdue >= URGENT for overdue, _ in ranked)
+    return [job for _, job in ranked[: count + min(urgent, max(1, count))]]
 
 
 class Pipeline:

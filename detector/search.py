@@ -22,7 +22,7 @@ OVERLAP = 0.2
 # Seconds between two looks, for each Stir.
 WHOLE_EVERY_S, TILE_EVERY_S, TURNED_EVERY_S = (10, 2, 0.27), (30, 6, 0.55), (30, 10, 5)
 WHOLE_STIR, TILE_STIR = 40, 4  # pixels of `Motion` that someone whom the view can show would change
-URGENT_EVERY_S = 0.15
+URGENT_EVERY_S, URGENT = 0.15, 1e9  # the second is more overdue than anything else
 BETWEEN_OTHERS_S = 0.27  # which bounds the cost of a storm
 SEEN_IN_WHOLE = 0.09  # the share of the longer side that someone must have for that
 
@@ -96,9 +96,10 @@ class Search:
         """With how overdue each is. Someone who may be falling waits for nothing."""
         time_s, whole = motion.time_s, self.whole
         is_urgent = not self.is_small(unsteady).all() and time_s - whole.looked_s >= URGENT_EVERY_S
-        due = [
-            (inf if is_urgent or whole.looked_s == -inf else whole.overdue(motion, moving), whole)
-        ]
+        if is_urgent or whole.looked_s == -inf:
+            due = [(URGENT + min(time_s - whole.looked_s, URGENT), whole)]
+        else:
+            due = [(whole.overdue(motion, moving), whole)]
         if time_s - max(view.looked_s for view in self.others) >= BETWEEN_OTHERS_S:
             distant = moving[self.is_small(moving)]
             others = ((view.overdue(motion, distant), view) for view in self.others)

@@ -30,11 +30,12 @@ def runs_in(days: Days, longest: int = RUNS[0]) -> Iterator[Days]:
 class Unpacked(dict[str, list[Row]]):
     """Reads a dimension only when it is asked for."""
 
-    def __init__(self, digests: list[Packed]) -> None:
-        self.digests = digests
+    def __init__(self, digests: list[Packed], rest: Sums | None = None) -> None:
+        self.digests, self.rest = digests, rest
 
     def __missing__(self, name: str) -> list[Row]:
         self[name] = [row for digest in self.digests for row in json.loads(digest[name])]
+        self[name] += [] if self.rest is None else self.rest[name]
         return self[name]
 
 
@@ -85,7 +86,14 @@ def sums_of(site: Site, days: Days, origin: Origin, camera: Camera | None = None
     ledger.book_coverage(site)
     if camera or origin != Origin.LIVE:
         return AddedUp(site, days, origin, camera)
-    return Unpacked(Digests(site, days).read(list(runs_in(days))))
+    # Today changes too often to be worth a digest.
+    past = Days(days.first, min(days.last, site.today - DAY))
+    rest = (
+        AddedUp(site, Days(max(days.first, site.today), days.last), origin)
+        if past != days
+        else None
+    )
+    return Unpacked(Digests(site, past).read(list(runs_in(past))), rest)
 
 
 def prepare(site: Site) -> None:

@@ -13,7 +13,7 @@ from dashboard.incidents.models import Incident, IncidentQuerySet, Origin
 from dashboard.reports.days import Days
 from dashboard.reports.digests import sums_of
 from dashboard.reports.figures import Answers, Figures
-from dashboard.reports.sums import Sums, Values, regrouped, total
+from dashboard.reports.sums import NO_COUNTS, Sums, Values, regrouped, total
 from dashboard.reports.types import TIMES
 from dashboard.sites.models import Site
 from detector.vocabulary import Item, Kind
@@ -88,7 +88,7 @@ class Report:
         counts, times = regrouped(self.sums["kind"], Kind), self.whole[: len(TIMES)]
         return {
             kind: Figures.of(
-                [*times, *counts.get(kind, NOTHING)[len(TIMES) :]],
+                [*times, *counts.get(kind, NO_COUNTS)],
                 [item for item in Item if item.violation is kind],
             )
             for kind in Kind

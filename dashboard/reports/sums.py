@@ -27,7 +27,7 @@ TIMED: dict[str, tuple[Any, ...]] = {
 }
 DIMENSIONS = (*TIMED, "kind", "answer", "rule")
 
-type Values = Sequence[int]  # one for each of MEASURES
+type Values = Sequence[int]  # one for each of MEASURES or, along the other dimensions, of COUNTS
 type Row = tuple[Sequence[Any], Values]  # its key first
 type Sums = dict[str, list[Row]]  # by dimension; keys may repeat
 
@@ -48,10 +48,10 @@ def merged(sums: Sums) -> Sums:
     return {name: [*regrouped(sums[name], lambda *key: key).items()] for name in DIMENSIONS}
 
 
-def counted(incidents: Any, *key: Any) -> list[Row]:
+def counted(incidents: Any, *key: Any, before: tuple[int, ...] = ()) -> list[Row]:
     counts = {f"{review}_count": Count("review", filter=Q(review=review)) for review in COUNTS}
     rows = incidents.order_by().values_list(*key).annotate(**counts)
-    return [(row[: len(key)], NO_TIMES + row[len(key) :]) for row in rows]
+    return [(row[: len(key)], before + row[len(key) :]) for row in rows]
 
 
 def timed(tallies: Any, *key: Any) -> list[Row]:
@@ -82,6 +82,6 @@ class AddedUp(dict[str, list[Row]]):
             rows = counted(with_trials, *CAMERA, "rule_zone", "kind", "origin")
         else:
             tallies = Tally.objects.filter(self.within, origin=self.origin)
-            rows = timed(tallies, *TIMED[name]) + counted(incidents, *TIMED[name])
+            rows = timed(tallies, *TIMED[name]) + counted(incidents, *TIMED[name], before=NO_TIMES)
         self[name] = [((str(key[0]),), values) for key, values in rows] if name == "day" else rows
         return self[name]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dashboard.incidents.models import KIND_LABELS, Incident, Origin
 from dashboard.reports.days import Days
 from dashboard.reports.report import Report, Source, source_namer
-from dashboard.reports.sums import COUNTS, regrouped
+from dashboard.reports.sums import regrouped
 
 USUAL_DAYS = 30
 
@@ -41,10 +41,15 @@ class Record:
 
 def records(report: Report) -> dict[Rule, Record]:
     """Those with the most false alerts first."""
-    named = source_namer(report.site)
-    sums = regrouped(report.sums["rule"], lambda pk, name, *rest: Rule(named(pk, name), *rest))
-    found = ((rule, Record(*values[-len(COUNTS) :])) for rule, values in sums.items())
-    return dict(sorted(found, key=lambda pair: (-pair[1].false, -pair[1].reviewed, repr(pair[0]))))
+    named, distinct = source_namer(report.site), regrouped(report.sums["rule"], lambda *key: key)
+    sums = regrouped(distinct.items(), lambda pk, name, *rest: Rule(named(pk, name), *rest))
+    found = ((rule, Record(*values)) for rule, values in sums.items())
+    return dict(
+        sorted(
+            found,
+            key=lambda pair: (-pair[1].false, -pair[1].reviewed, pair[0].source.name, pair[0][1:]),
+        )
+    )
 
 
 def with_records(incidents: Iterable[Incident]) -> list[tuple[Incident, Record]]:

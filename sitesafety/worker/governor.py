@@ -9,6 +9,7 @@ from detector.pipeline import Allowance
 
 LONGEST_STEP_S = 0.2
 SHRINK = 0.7
+LEAST_VIEWS, LEAST_LOOKS = 0.25, 0.5  # to a step
 LATE_S, ON_TIME_FOR_S, STRAINED_AFTER_S = 1.5, 5, 12
 
 
@@ -16,16 +17,20 @@ class Governor:
     def __init__(self, batch: int) -> None:
         """`batch` is how many pictures keep the device busy."""
         self.batch, self.budget = batch, 2.0 * batch
+        self.views = self.looks = 0.0
         self.on_time_s = self.late_s = -inf
 
-    @property
     def allowance(self) -> Allowance:
-        budget = round(self.budget)
-        return Allowance(views=max(1, min(budget, self.batch)), looks=max(1, budget - self.batch))
+        """For the next step. Shares of a picture add up over steps, so nothing is starved."""
+        self.views += max(LEAST_VIEWS, min(self.budget, self.batch))
+        self.looks += max(LEAST_LOOKS, self.budget - self.batch)
+        views, self.views = divmod(self.views, 1)
+        looks, self.looks = divmod(self.looks, 1)
+        return Allowance(int(views), int(looks))
 
     def pace(self, step_s: float) -> None:
         grown = min(2 * self.batch, self.budget + self.batch / 8)
-        self.budget = max(1, SHRINK * self.budget) if step_s > LONGEST_STEP_S else grown
+        self.budget = SHRINK * self.budget if step_s > LONGEST_STEP_S else grown
 
     def is_strained(self, now_s: float, gear_delay_s: float) -> bool:
         """Only when gear has kept being late, and until it has been on time for a while."""

@@ -51,7 +51,7 @@ class Inference:
             elif feed.has_gone_silent():
                 yield from feed.pause()
         if fresh:
-            reports = self.pipeline.step(list(fresh.values()), self.governor.allowance)
+            reports = self.pipeline.step(list(fresh.values()), self.governor.allowance())
             for feed, report in zip(fresh, reports, strict=True):
                 yield from feed.take(report, self.timekeeper)
             self.governor.pace(time.monotonic() - began_s)

@@ -96,11 +96,16 @@ def test_on_the_least_allowance_every_camera_gets_its_looks_and_its_fall_in_time
 
 def test_long_steps_cut_gear_first_and_short_ones_give_it_back():
     governor, allowances = Governor(batch=4), []
-    for step_s in [0.5] * 8 + [0.05] * 20:
+    for step_s in [0.5] * 20 + [0.05] * 20:
         governor.pace(step_s)
-        allowances.append(governor.allowance)
-    assert [(a.views, a.looks) for a in allowances[:4]] == [(4, 2), (4, 1), (3, 1), (2, 1)]
-    assert (allowances[7], allowances[-1]) == (Allowance(1, 1), Allowance(4, 4))
+        allowances.append(governor.allowance())
+    assert [a.views for a in allowances[:2]] == [4, 3]
+    assert [a.looks for a in allowances[:2]] == [1, 1]
+    assert [sum(getattr(a, name) for a in allowances[12:20]) for name in ("views", "looks")] == [
+        2,
+        4,
+    ]
+    assert allowances[-1] == Allowance(4, 4)
 
 
 def test_strain_is_told_only_when_gear_keeps_being_late():
