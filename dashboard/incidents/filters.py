@@ -7,6 +7,9 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import Role, Visitor
@@ -27,7 +30,19 @@ from detector.rules import ZoneKind
 FURTHEST_FROM_UTC = timedelta(hours=14)
 
 
+class LongSelect(forms.Select):
+    """Django renders two templates for each option, which is most of a page's time with 200 cameras."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value)
+        options = ((key, " selected" * (str(key) in chosen), label) for key, label in self.choices)
+        inner = format_html_join("", '<option value="{}"{}>{}</option>', options)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), inner)
+
+
 class CameraChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
+    widget = LongSelect
+
     def label_from_instance(self, obj: Camera) -> str:
         return f"{obj} ({obj.site})"
 
@@ -69,7 +84,7 @@ class IncidentFilter(forms.Form):
     )
     camera = CameraChoice(None, required=False, label=_("Camera"), empty_label=_("All cameras"))
     # By name, which an incident keeps when its zone or shift is gone.
-    zone = forms.CharField(label=_("Zone"), required=False, widget=forms.Select)
+    zone = forms.CharField(label=_("Zone"), required=False, widget=LongSelect)
     kind = choice(_("Kind"), _("All kinds"), KIND_LABELS)
     shift = forms.CharField(label=_("Shift"), required=False, widget=forms.Select)
     status = choice(_("Status"), _("Any status"), Status.choices)

@@ -21,11 +21,12 @@ CAMERA = ("camera", "camera_name")
 # Along these, incidents and time stand side by side.
 TIMED: dict[str, tuple[Any, ...]] = {
     "day": ("day",),
-    "shift": ("shift",),
-    "place": (*CAMERA, "zone"),
+    "post": (*CAMERA, "zone", "shift"),
     "hour": (ExtractIsoWeekDay("day"), "hour"),
 }
-DIMENSIONS = (*TIMED, "kind", "answer", "rule")
+# Both are parts of one key, which spares reading the same rows twice.
+PARTS_OF_POST = {"place": slice(0, 3), "shift": slice(3, 4)}
+DIMENSIONS = ("day", "hour", *PARTS_OF_POST, "kind", "answer", "rule")
 
 type Values = Sequence[int]  # one for each of MEASURES or, along the other dimensions, of COUNTS
 type Row = tuple[Sequence[Any], Values]  # its key first
@@ -71,7 +72,9 @@ class AddedUp(dict[str, list[Row]]):
 
     def __missing__(self, name: str) -> list[Row]:
         incidents = Incident.objects.filter(self.within, origin=self.origin)
-        if name == "kind":
+        if part := PARTS_OF_POST.get(name):
+            rows: list[Row] = [*regrouped(self["post"], lambda *key: key[part]).items()]
+        elif name == "kind":
             rows = counted(incidents, "kind")
         elif name == "answer":
             rows = counted(incidents.filter(low_confidence=False), "kind", "waited_s")

@@ -109,11 +109,13 @@ def overall(report: Report) -> Table:
 
 
 def breakdowns(report: Report) -> dict[str, Table]:
-    before, query = report.previous, report.query
+    before = report.previous
+    query = urlencode({name: value for name, value in report.query.items() if name != "camera"})
     reports, incidents = reverse("report"), reverse("incidents")
 
     def link(path: str, **more: object) -> str:
-        return f"{path}?{urlencode(query | more)}" if all(more.values()) else ""
+        more = {"camera": report.camera.pk, **more} if report.camera else more
+        return f"{path}?{query}&{urlencode(more)}" if all(more.values()) else ""
 
     return {
         "kind": breakdown(

@@ -128,3 +128,9 @@ def test_exports_stream_every_row_once_in_site_time_and_as_text(owner, site, cam
 
     monkeypatch.setattr(exports, "MOST_IN_WORKBOOK", 4)
     assert "export CSV" in owner.get("/incidents/export.xlsx", follow=True).text
+
+
+def test_the_filter_shows_what_was_chosen_as_text(owner, camera):
+    page = owner.get("/incidents/", {"camera": camera.pk, "zone": '"><i>'}).text
+    assert f'<option value="{camera.pk}" selected>Gate (North)</option>' in page
+    assert '<option value="&quot;&gt;&lt;i&gt;" selected>' in page
