@@ -102,12 +102,15 @@ def test_every_action_takes_one_or_two_keys(room, gate):
     keys.press("r")
     keys.type("Back at work, a <scratch>\n")
     expect(kinds).to_have_text(["No gloves", "No belt", "No helmet"])
+    expect(wall.get_by_role("dialog")).to_have_count(0)
     keys.press("f")
     keys.press("Enter")
     expect(kinds).to_have_text(["No belt", "No helmet"])
+    expect(wall.get_by_role("dialog")).to_have_count(0)
     keys.press("m")
     keys.press("2")
     expect(kinds).to_have_text(["No helmet"])
+    expect(wall.get_by_role("dialog")).to_have_count(0)
     assert Note.objects.values_list("incident__kind", "text").get() == (
         "fall",
         "Back at work, a <scratch>",

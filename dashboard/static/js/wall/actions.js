@@ -21,6 +21,7 @@ const handle = (action, incidents, fields = []) =>
 function ask(dialog, action, card) {
   const { members } = card.group;
   const form = dialog.querySelector("form");
+  const place = [...cards.children].indexOf(card);
   form.reset();
   for (const part of dialog.querySelectorAll("[data-for]")) part.hidden = part.dataset.for !== action;
   dialog.querySelector(".subject").textContent = `${card.querySelector("a").text} · ${card.querySelector(".camera").textContent}`;
@@ -32,8 +33,11 @@ function ask(dialog, action, card) {
     form.ariaBusy = true;
     const status = await handle(action, members, new FormData(form, event.submitter));
     form.ariaBusy = null;
-    if (status === 204) dialog.close();
-    else dialog.querySelector(".errorlist").hidden = false;
+    dialog.querySelector(".errorlist").hidden = status === 204;
+    if (status !== 204) return;
+    dialog.close();
+    // The push can outrun the answer, and take away the card that the focus would return to.
+    if (!card.isConnected) cards.children[Math.min(place, cards.children.length - 1)]?.focus();
   };
   dialog.showModal();
 }
