@@ -34,9 +34,6 @@ class Detections:
         return self[self.scores >= score]
 
 
-NO_DETECTIONS = Detections(np.zeros((0, 4)), np.zeros(0), np.zeros(0, np.intp))
-
-
 @dataclass(frozen=True)
 class Evidence:
     """How strongly one look speaks for each verdict, from 0 to 1."""

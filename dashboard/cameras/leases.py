@@ -49,6 +49,10 @@ def tick(worker: WorkerInfo, health: Mapping[int, Health]) -> list[Lease]:
     return [lease_of(camera, worker.id, refused) for camera in mine]
 
 
+def on_databases_clock(now: datetime, monotonic_s: float) -> datetime:
+    return now - timedelta(seconds=time.monotonic() - monotonic_s)
+
+
 def goes_on_live(camera: Camera, health: Health | None, refused: Collection[str]) -> bool:
     return bool(
         health
@@ -64,7 +68,7 @@ def renew_together(steady: Mapping[Camera, Health]) -> None:
     """Two statements for nearly all cameras, as of the oldest of their latest frames. Needs their locks."""
     if steady:
         now = next(iter(steady)).now
-        at = now - timedelta(seconds=time.monotonic() - min(h.analysed_s for h in steady.values()))
+        at = on_databases_clock(now, min(health.analysed_s for health in steady.values()))
         rows = Camera.objects.filter(pk__in=[camera.pk for camera in steady])
         rows.update(leased_until=now + LEASE, analysed_at=at)
         Spell.objects.filter(pk__in=[c.spell.pk for c in steady if c.spell], until__lt=at).update(
@@ -73,9 +77,6 @@ def renew_together(steady: Mapping[Camera, Health]) -> None:
 
 
 def renew(camera: Camera, health: Health | None, refused: Collection[str]) -> None:
-    def on_databases_clock(monotonic_s: float) -> datetime:
-        return camera.now - timedelta(seconds=time.monotonic() - monotonic_s)
-
     camera.leased_until, since = camera.now + LEASE, None
     if health:
         camera.problem, camera.fault = health.problem, ""
@@ -84,9 +85,9 @@ def renew(camera: Camera, health: Health | None, refused: Collection[str]) -> No
         elif source.fingerprint in refused:
             camera.problem = Problem.WRONG_PASSWORD
         if isfinite(health.analysed_s):
-            camera.analysed_at = on_databases_clock(health.analysed_s)
+            camera.analysed_at = on_databases_clock(camera.now, health.analysed_s)
         if health.fault:
-            camera.fault, since = health.fault[0], on_databases_clock(health.fault[1])
+            camera.fault, since = health.fault[0], on_databases_clock(camera.now, health.fault[1])
     row = Camera.objects.filter(
         pk=camera.pk, worker=camera.worker_id, lease_epoch=camera.lease_epoch
     )
