@@ -1,7 +1,7 @@
 """A frame, of which only the parts that are looked at are scaled and given their colours."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -13,6 +13,18 @@ from detector.types import Floats, Picture
 
 GREY_PX = 480
 MOST_SHRINKING = 2  # that is left to the warp, which picks single pixels
+# Of red and blue, by FFmpeg's number for the colour space: BT.601 unless it is BT.709 or BT.2020.
+LUMA_WEIGHTS = {0: (0.299, 0.114), 1: (0.2126, 0.0722), 9: (0.2627, 0.0593)}
+
+
+@cache
+def rgb_matrix(colourspace: int, *, is_full_range: bool) -> Floats:
+    red, blue = LUMA_WEIGHTS.get(colourspace, LUMA_WEIGHTS[0])
+    green, to_red, to_blue = 1 - red - blue, 2 * (1 - red), 2 * (1 - blue)
+    matrix = np.array(
+        [[1, 0, to_red], [1, -blue * to_blue / green, -red * to_red / green], [1, to_blue, 0]]
+    ) * ((1, 1, 1) if is_full_range else (255 / 219, 255 / 224, 255 / 224))
+    return np.c_[matrix, -matrix @ (0 if is_full_range else 16, 128, 128)]
 
 
 class Frame:

@@ -1,8 +1,8 @@
-"""A pack: a zip of images with an `index.jsonl` of their labels. docs/commands.md has the format."""
+"""A pack: a zip of images with an `index.jsonl` of their labels. docs/training.md has the format."""
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import batched, chain
@@ -78,17 +78,38 @@ def labelled(record: dict[str, Any], folder: zipfile.Path) -> Labelled:
     )
 
 
-def read_pack(path: Path) -> Iterator[Labelled]:
+def indexes_in(pack: zipfile.ZipFile) -> list[str]:
+    return [name for name in pack.namelist() if name.rpartition("/")[2] == INDEX]
+
+
+def is_pack(path: Path) -> bool:
+    with zipfile.ZipFile(path) as pack:
+        return bool(indexes_in(pack))
+
+
+def lines_in(pack: zipfile.ZipFile) -> list[tuple[int, bytes]]:
+    if len(indexes := indexes_in(pack)) != 1:
+        raise Unreadable(f"not a pack: it must hold one {INDEX}")
+    return [
+        (n, line) for n, line in enumerate(pack.read(indexes[0]).splitlines(), 1) if line.strip()
+    ]
+
+
+def line_numbers(path: Path) -> list[int]:
+    with zipfile.ZipFile(path) as pack:
+        return [number for number, _ in lines_in(pack)]
+
+
+def read_pack(path: Path, only: Container[int] | None = None) -> Iterator[Labelled]:
+    """`only` has the numbers of the lines that are wanted."""
     if not (path.stat().st_size and zipfile.is_zipfile(path)):
         raise Unreadable(f"not a pack, which is a zip of images with an {INDEX}")
     with zipfile.ZipFile(path) as pack:
-        indexes = [name for name in pack.namelist() if name.rpartition("/")[2] == INDEX]
-        if len(indexes) != 1:
-            raise Unreadable(f"not a pack: it must hold one {INDEX}")
-        folder = zipfile.Path(pack, indexes[0].removesuffix(INDEX))
-        for number, line in enumerate(pack.read(indexes[0]).splitlines(), 1):
+        lines = lines_in(pack)
+        folder = zipfile.Path(pack, indexes_in(pack)[0].removesuffix(INDEX))
+        for number, line in lines:
             try:
-                if line.strip():
+                if only is None or number in only:
                     yield labelled(json.loads(line), folder)
             except KeyError as error:
                 raise Unreadable(f"{INDEX}, line {number}: it has no {error}") from None

@@ -12,18 +12,19 @@ import numpy as np
 import torch
 
 from detector.evaluation.boxes import BoxScore
-from detector.networks.yolo_bot import stock_yolo, yolo_bot
+from detector.networks.yolo_bot import ARCHITECTURES
 from detector.packs import read_pack, read_packs
 from detector.runtimes.pytorch import pytorch_runtime
 from detector.training.lessons import DetectorLesson
 from detector.training.loop import Trainer, save_weights
 from detector.training.pixels import hold
+from detector.training.plan import FROM_SCRATCH
 from detector.weights import Models
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-ARCHITECTURES = {"bot": yolo_bot, "stock": stock_yolo}
+NO_WORKERS = "coco", "lsp", "lspet"
 SIZE = 320
-BATCH, LOADERS = (64, 2) if DEVICE == "cuda" else (4, 0)
+BATCH, LOADERS = (128, 4) if DEVICE == "cuda" else (4, 0)
 
 
 def main() -> None:
@@ -31,14 +32,16 @@ def main() -> None:
     parser.add_argument("architecture", choices=ARCHITECTURES)
     parser.add_argument("val", type=Path)
     parser.add_argument("packs", type=Path, nargs="+")
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--steps", type=int, default=1500)
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
-    held = hold((image for image in read_packs(arguments.packs) if image.known), DEVICE)
+    held = hold(image for image in read_packs(arguments.packs) if image.source not in NO_WORKERS)
     for seed in range(arguments.seeds):
         torch.manual_seed(seed)
         network = ARCHITECTURES[arguments.architecture]()
-        trainer = Trainer(DetectorLesson(network, SIZE), DEVICE, compiled=DEVICE == "cuda")
+        trainer = Trainer(
+            DetectorLesson(network, SIZE), FROM_SCRATCH["detector"], DEVICE, DEVICE == "cuda"
+        )
         torch.manual_seed(seed)  # again, so that both architectures see the same pictures
         torch.backends.cudnn.benchmark = True
         *_, last = trainer.run(held, np.linspace(0, 1, arguments.steps).tolist(), BATCH, LOADERS)

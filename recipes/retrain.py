@@ -19,22 +19,24 @@ from detector.packs import Labelled, read_packs
 from detector.training.lessons import DetectorLesson, Lesson, PoseLesson
 from detector.training.loop import Trainer, clock, save_weights
 from detector.training.pixels import hold
+from detector.training.plan import FROM_SCRATCH
 from detector.weights import SHIPPED
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 DETECTOR_SIZE = 416 if DEVICE == "cuda" else 320
 BATCH = {"detector": 128, "pose": 256} if DEVICE == "cuda" else {"detector": 16, "pose": 32}
-LOADERS = 4 if DEVICE == "cuda" else 0
+LOADERS = 5 if DEVICE == "cuda" else 0
 SPORTS_WEIGHT = 0.4  # those pictures label one person each, but in postures that no others show
-GLOVES_WEIGHT = 1.6  # few pictures show any
+HANDS_WEIGHT = 2.2  # few pictures have gloves or bare hands that people labelled
 REPORT_EVERY_STEPS = 500
 
 
 def for_detector(images: Iterable[Labelled]) -> Iterator[Labelled]:
     for image in images:
         sports = SPORTS_WEIGHT if image.source.startswith("lsp") else 1
-        gloves = GLOVES_WEIGHT if len(image.boxes.of("gloves")) else 1
-        yield replace(image, weight=image.weight * sports * gloves)
+        labelled = image.boxes.of(*image.known & {"gloves", "no_gloves"})
+        hands = HANDS_WEIGHT if len(labelled) else 1
+        yield replace(image, weight=image.weight * sports * hands)
 
 
 def main() -> None:
@@ -69,7 +71,10 @@ def main() -> None:
     def save() -> None:
         save_weights(trainer.average, arguments.out, start.record | {"steps": str(trainer.steps)})
 
-    trainer, held = Trainer(lesson, DEVICE, compiled=DEVICE == "cuda"), hold(images, DEVICE)
+    trainer, held = (
+        Trainer(lesson, FROM_SCRATCH[arguments.network], DEVICE, DEVICE == "cuda"),
+        hold(images),
+    )
     print(f"{len(held.images)} images held after {time.monotonic() - began_s:.0f} s", flush=True)
     for parts in trainer.run(held, progress(), BATCH[arguments.network], LOADERS):
         if trainer.steps % REPORT_EVERY_STEPS == 1:

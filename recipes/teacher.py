@@ -18,6 +18,8 @@ PATCH_PX, GAIN = 14, 2.0
 
 
 class TaughtLesson(DetectorLesson):
+    parts = *DetectorLesson.parts, "features"
+
     def __init__(self, network: nn.Module, size: int, dinov2: Path) -> None:
         super().__init__(network, size)
         teacher = Dinov2Model.from_pretrained(dinov2).float().requires_grad_(False)

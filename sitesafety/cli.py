@@ -9,13 +9,14 @@ from importlib.metadata import version
 lazy from django.core.management import execute_from_command_line
 
 from detector.errors import Unreadable, Unusable
-from sitesafety.commands import analyze, bench, calibrate, evaluate, health, serve
+from sitesafety.commands import analyze, bench, calibrate, evaluate, health, serve, train
 
 COMMANDS = {
     "serve": serve,
     "analyze": analyze,
     "evaluate": evaluate,
     "calibrate": calibrate,
+    "train": train,
     "bench": bench,
     "health": health,
 }

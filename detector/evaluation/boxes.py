@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from detector.detection import detect
+from detector.evaluation.confusion import LABELS, confusion
 from detector.geometry import iou
 from detector.packs import Labelled
 from detector.runtimes import Network
@@ -29,10 +30,15 @@ def hits(found: Floats, labelled: Floats) -> Iterator[bool]:
         yield hit
 
 
-def average_precision(scored_hits: list[tuple[float, bool]], wanted: int) -> float:
-    found = np.array([hit for _, hit in sorted(scored_hits, key=lambda pair: -pair[0])], float)
+def precisions(scored_hits: list[tuple[float, bool]]) -> Floats:
+    """At each hit, best first: the best precision with at least that recall."""
+    found = np.array([hit for _, hit in sorted(scored_hits, key=lambda pair: -pair[0])], bool)
     precision = found.cumsum() / np.arange(1, len(found) + 1)
-    return float(np.maximum.accumulate(precision[::-1])[::-1] @ found / wanted)
+    return np.maximum.accumulate(precision[::-1])[::-1][found]
+
+
+def average_precision(scored_hits: list[tuple[float, bool]], wanted: int) -> float:
+    return float(precisions(scored_hits).sum() / wanted)
 
 
 class BoxScore:
@@ -40,12 +46,14 @@ class BoxScore:
         self.detector = detector
         self.scored: dict[str, list[tuple[float, bool]]] = defaultdict(list)
         self.wanted: Counter[str] = Counter()
+        self.confusion = np.zeros((len(LABELS), len(LABELS)), int)
 
     def add(self, image: Labelled) -> None:
         """A class counts only on the images whose source labels it in full."""
         if not image.known:
             return
         (detections,) = detect(self.detector, [image.picture], SCORE_FLOOR)
+        self.confusion += confusion(image, detections)
         for label in image.known:
             found, labelled = detections.of(label), image.boxes.of(label)
             self.scored[label] += zip(
@@ -62,3 +70,12 @@ class BoxScore:
         }
         gear = [ap for label, ap in ap50.items() if label != "person"]
         return ap50 | ({"gear": float(np.mean(gear))} if gear else {})
+
+    def curves(self) -> dict[str, list[float]]:
+        """Each class's precision at a recall of 0, 2, 4 … 100%."""
+
+        def curve(label: str) -> list[float]:
+            reached = np.r_[precisions(self.scored[label]), np.zeros(self.wanted[label])]
+            return reached[np.linspace(0, self.wanted[label] - 1, 51).astype(int)].round(3).tolist()
+
+        return {label: curve(label) for label in CLASSES if self.wanted[label]}

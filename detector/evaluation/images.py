@@ -1,4 +1,4 @@
-"""Scores boxes and verdicts on a pack of labelled images."""
+"""Scores boxes and verdicts on labelled images."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
@@ -10,6 +10,7 @@ from detector import crops
 from detector.errors import Unreadable
 from detector.evaluation import thresholds
 from detector.evaluation.boxes import PAPER, BoxScore
+from detector.evaluation.joints import JointScore
 from detector.evaluation.outcomes import Outcome, labelled_people, outcomes
 from detector.packs import Labelled
 from detector.pipeline import Pipeline
@@ -47,11 +48,16 @@ def measure(found: list[Outcome], item: Item, calibration: Calibration) -> dict[
 def score_images(
     pipeline: Pipeline, images: Iterable[Labelled]
 ) -> tuple[dict[str, Any], Calibration]:
-    boxes, results = BoxScore(pipeline.runtime.detector), []
+    boxes, joints, results = (
+        BoxScore(pipeline.runtime.detector),
+        JointScore(pipeline.runtime.pose),
+        [],
+    )
     for number, image in enumerate(images):
         boxes.add(image)
+        joints.add(image)
         results += judge(pipeline, number, image)
-    if not boxes.wanted.total():
+    if not (boxes.wanted.total() or joints.pck()):
         raise Unreadable("it has no labelled boxes")
     calibration = thresholds.calibrate(results)
     verdicts = {
@@ -64,7 +70,15 @@ def score_images(
         for item, check in calibration.checks.items()
     }
     ap50 = {label: round(ap, 1) for label, ap in boxes.ap50().items()}
-    return {"ap50": ap50, "paper_ap50": PAPER, "verdicts": verdicts}, calibration
+    return {
+        "ap50": ap50,
+        "paper_ap50": PAPER,
+        "verdicts": verdicts,
+        "curves": boxes.curves(),
+        "confusion": boxes.confusion.tolist(),
+        "pck": joints.pck(),
+        "joint_confusion": joints.confusion.tolist(),
+    }, calibration
 
 
 def shrunk(image: Labelled, length_px: int) -> Labelled | None:

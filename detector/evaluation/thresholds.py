@@ -11,6 +11,7 @@ from detector.vocabulary import Item, Verdict
 
 MIN_LENGTH_PX = 100
 FOLDS = 5
+ENOUGH_TO_REFIT = 60  # people, of whom enough would be accused for a check to be trusted
 CANDIDATES: Floats = 1 - np.geomspace(0.5, 0.004, 50)
 # Aims this share of the way from the wanted precision to a perfect one, since a threshold that just
 # passes on some images just fails on others.
@@ -84,3 +85,10 @@ def fit(outcomes: Sequence[Outcome], item: Item) -> Check:
 
 def calibrate(outcomes: Sequence[Outcome]) -> Calibration:
     return Calibration({item: fit(outcomes, item) for item in Item})
+
+
+def refitted(fitted: Calibration, earlier: Calibration) -> Calibration:
+    """Where the images had too few people without an item to say anything, the earlier check stays."""
+    return Calibration(
+        {i: c if c.due >= ENOUGH_TO_REFIT else earlier.checks[i] for i, c in fitted.checks.items()}
+    )

@@ -10,7 +10,7 @@ from ultralytics.nn.modules import Detect
 from detector.errors import Unusable
 from detector.networks.openpose import LightOpenPose
 from detector.networks.verifier import Verifier
-from detector.networks.yolo_bot import stock_yolo, yolo_bot
+from detector.networks.yolo_bot import ARCHITECTURES
 from detector.weights import Weights
 
 
@@ -34,8 +34,7 @@ class DetectorInference(nn.Module):
 
     def __init__(self, weights: Weights) -> None:
         super().__init__()
-        stock = weights.record.get("architecture") == "stock"
-        self.network = loaded(stock_yolo() if stock else yolo_bot(), weights)
+        self.network = loaded(ARCHITECTURES[weights.architecture](), weights)
         self.network.fuse(verbose=False)
         self.head: Detect = cast(Detect, cast(nn.Sequential, self.network.model)[-1])
         self.head.training = True  # only stops the head from decoding boxes

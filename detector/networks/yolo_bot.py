@@ -71,3 +71,6 @@ def yolo_bot() -> DetectionModel:
     block.i, block.f = layers[9].i, layers[9].f  # its index, and the layer that feeds it
     layers[9] = block
     return model
+
+
+ARCHITECTURES = {"bot": yolo_bot, "stock": stock_yolo}

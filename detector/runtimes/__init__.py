@@ -7,7 +7,7 @@ from detector.runtimes.base import Network, Runtime
 from detector.vocabulary import Device
 from detector.weights import SHIPPED, Models
 
-__all__ = ["Network", "Runtime", "open_runtime"]
+__all__ = ["Network", "Runtime", "open_runtime", "runs_on_cuda"]
 
 
 def cuda_is_usable() -> bool:
@@ -20,16 +20,20 @@ def cuda_is_usable() -> bool:
     return torch.cuda.is_available()
 
 
+def runs_on_cuda(device: Device) -> bool:
+    if (is_usable := device != Device.CPU and cuda_is_usable()) or device != Device.CUDA:
+        return is_usable
+    raise Unusable(
+        "CUDA was asked for, but no usable NVIDIA GPU was found. "
+        "Check the driver with nvidia-smi, or set the device to cpu."
+    )
+
+
 def open_runtime(device: Device = Device.AUTO, models: Models = SHIPPED) -> Runtime:
-    if device != Device.CPU and cuda_is_usable():
+    if runs_on_cuda(device):
         from detector.runtimes.pytorch import pytorch_runtime
 
         return pytorch_runtime(models, "cuda")
-    if device == Device.CUDA:
-        raise Unusable(
-            "CUDA was asked for, but no usable NVIDIA GPU was found. "
-            "Check the driver with nvidia-smi, or set the device to cpu."
-        )
     from detector.runtimes.openvino import openvino_runtime
 
     return openvino_runtime(models)

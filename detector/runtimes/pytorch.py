@@ -5,6 +5,7 @@ from torch import nn
 
 from detector.networks.inference import MODULES
 from detector.runtimes.base import Network, Runtime
+from detector.runtimes.cuda_graphs import Graphs
 from detector.types import Floats, Picture
 from detector.weights import Models
 
@@ -17,10 +18,12 @@ def pytorch_runtime(models: Models, device: str, half: bool | None = None) -> Ru
 
     def load(module: nn.Module, size: int) -> Network:
         module.to(device, torch.float16 if half else torch.float32)
+        module.to(memory_format=torch.channels_last)  # as the pictures are
+        run = Graphs(module) if on_gpu else module
 
         @torch.inference_mode()
         def forward(pictures: Picture) -> Floats:
-            return module(torch.from_numpy(pictures).to(device)).float().cpu().numpy()
+            return run(torch.from_numpy(pictures)).float().cpu().numpy()
 
         return Network(forward, size, BATCH_LIMIT)
 

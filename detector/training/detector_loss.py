@@ -10,6 +10,7 @@ from detector.vocabulary import CLASSES
 
 BINS = 16
 BOX_GAIN, CLASS_GAIN, BIN_GAIN = 7.5, 1.0, 1.5
+SEEN_GAIN, UNSEEN_GAIN = 4.0, 2.0
 ANCHORS_PER_BOX, SMALLEST_REGION_PX = 10, 10
 
 
@@ -42,13 +43,45 @@ def assign(
     return classes, covered, weight, truth[..., 1:].gather(1, owner[..., None].expand(-1, -1, 4))
 
 
-def losses(
-    raw: dict[str, Tensor], anchors: Tensor, truth: Tensor, known: Tensor, split: Tensor
-) -> Tensor:
-    """Box, class and bin losses. A class that a source never labels counts only inside its pair's boxes."""
-    points, strides = anchors[:, :2], anchors[:, 2:]
+def unpacked(raw: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+    """For each anchor: the log odds of each side's bins, and each class's logit."""
     bins = raw["boxes"].float().transpose(1, 2).unflatten(2, (4, BINS)).log_softmax(3)
-    logits, steps = raw["scores"].float().transpose(1, 2), torch.arange(BINS, device=bins.device)
+    return bins, raw["scores"].float().transpose(1, 2)
+
+
+def forgetting(
+    bins: Tensor, logits: Tensor, earlier: dict[str, Tensor], unlabelled: Tensor
+) -> Tensor:
+    """How far the classes that are not labelled, and their boxes, have moved from the earlier network's."""
+    old_bins, old_logits = unpacked(earlier)
+    old = old_logits.sigmoid()
+    surprise, least = (
+        F.binary_cross_entropy_with_logits(each, old, reduction="none")
+        for each in (logits, old_logits)
+    )
+    weight = (old * unlabelled).amax(2)
+    sides = (old_bins.exp() * (old_bins - bins)).sum(3).mean(2) * weight
+    where_seen = (((surprise - least) * unlabelled).sum() + sides.sum()) / weight.sum().clamp(min=1)
+    # A class that the new pictures never show has only its faint scores to be held by.
+    everywhere = ((logits - old_logits) ** 2 * unlabelled).mean()
+    return SEEN_GAIN * where_seen + UNSEEN_GAIN * everywhere
+
+
+def losses(
+    raw: dict[str, Tensor],
+    anchors: Tensor,
+    truth: Tensor,
+    known: Tensor,
+    split: Tensor,
+    earlier: dict[str, Tensor] | None = None,
+) -> Tensor:
+    """Box, class and bin losses, and `forgetting` if there is an earlier network's output.
+
+    A class that a source never labels counts only inside its pair's boxes.
+    """
+    points, strides = anchors[:, :2], anchors[:, 2:]
+    bins, logits = unpacked(raw)
+    steps = torch.arange(BINS, device=bins.device)
     reach = (bins.exp() * steps).sum(3) * strides
     boxes = torch.cat([points - reach[..., :2], points + reach[..., 2:]], 2)
     classes, covered, weight, wanted = assign(
@@ -67,4 +100,7 @@ def losses(
     bin_loss = -(shares * bins).sum(3).mean(2) * weight
 
     parts = [BOX_GAIN * box_loss.sum(), CLASS_GAIN * class_loss.sum(), BIN_GAIN * bin_loss.sum()]
-    return torch.stack(parts) / weight.sum().clamp(min=1)
+    own = torch.stack(parts) / weight.sum().clamp(min=1)
+    if earlier is None:
+        return own
+    return torch.cat([own, forgetting(bins, logits, earlier, 1 - counted)[None]])

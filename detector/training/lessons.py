@@ -1,6 +1,7 @@
 """What each network is shown, and how wrong it was."""
 
-from typing import ClassVar
+import copy
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
@@ -15,14 +16,20 @@ from detector.training.pixels import Held, mixed_precision
 class Lesson(nn.Module):
     """Calling it on what `draw` gave returns the parts of the loss."""
 
-    rate: ClassVar[float]
-    weight_decay: ClassVar[float]
+    parts: ClassVar[tuple[str, ...]]  # of the loss
     steepest: ClassVar[float]  # gradients are clipped to this norm
     last_layers: tuple[nn.Module, ...]
 
     def __init__(self, network: nn.Module, size: int) -> None:
         super().__init__()
-        self.network, self.size = network, size
+        self.network, self.size = network.train(), size
+
+    def keep_statistics(self) -> Self:
+        """Batch norm would otherwise come to know nothing but the new pictures."""
+        for module in self.network.modules():
+            if isinstance(module, nn.BatchNorm2d):
+                module.eval()
+        return self
 
     def samples(self, held: Held) -> IterableDataset[tuple[np.ndarray, ...]]:
         raise NotImplementedError
@@ -32,7 +39,8 @@ class Lesson(nn.Module):
 
 
 class DetectorLesson(Lesson):
-    rate, weight_decay, steepest = 2.5e-3, 0.1, 20
+    parts: ClassVar[tuple[str, ...]] = "box", "class", "sides"
+    steepest = 20
     anchors: Tensor
 
     def __init__(self, network: nn.Module, size: int) -> None:
@@ -58,8 +66,25 @@ class DetectorLesson(Lesson):
         return detector_loss.losses(raw, self.anchors, truth, known, split)
 
 
+class RemindedLesson(DetectorLesson):
+    """Wherever a class is not labelled, the network is held to what it said of it at the start."""
+
+    parts = *DetectorLesson.parts, "forgetting"
+
+    def __init__(self, network: nn.Module, size: int) -> None:
+        super().__init__(network, size)
+        earlier: Any = copy.deepcopy(network).eval()
+        self.earlier = earlier.fuse(verbose=False).requires_grad_(False)
+        earlier.model[-1].training = True  # only stops the head from decoding boxes
+
+    def forward(self, images: Tensor, truth: Tensor, known: Tensor, split: Tensor) -> Tensor:
+        with mixed_precision(images):
+            raw, earlier = self.network(images), self.earlier(images)
+        return detector_loss.losses(raw, self.anchors, truth, known, split, earlier)
+
+
 class PoseLesson(Lesson):
-    rate, weight_decay, steepest = 2e-3, 0.05, 500
+    parts, steepest = ("first stage", "second stage"), 500
 
     def __init__(self, network: nn.Module, size: int) -> None:
         super().__init__(network, size)

@@ -1,9 +1,9 @@
 """A training set's pixels in one buffer on the device, where each batch is drawn from them."""
 
-import io
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -24,23 +24,37 @@ class Held:
     images: list[Labelled]  # without their pictures
 
 
-def hold(images: Iterable[Labelled], device: str) -> Held:
-    """On the CPU the buffer is a file, so the set may be larger than memory."""
+def hold(images: Iterable[Labelled], scratch: Path | None = None) -> Held:
+    """The buffer is a file in the folder `scratch`, so the set may be larger than memory."""
     places, labels = [], []
-    with tempfile.TemporaryFile() if device == "cpu" else io.BytesIO() as file:
+    with tempfile.TemporaryFile(dir=scratch) as file:
         for image in images:
             height, width = image.picture.shape[:2]
             places.append((file.tell() // 3, width, height))
             labels.append(replace(image, picture=np.empty((0, 0, 3), np.uint8)))
             file.write(np.ascontiguousarray(image.picture).data)
-        file.write(bytes(-file.tell() % (3 * ROW)))
-        if isinstance(file, io.BytesIO):
-            pixels = torch.from_numpy(np.frombuffer(file.getbuffer(), np.uint8)).to(
-                device, copy=True
-            )
-        else:
-            pixels = torch.from_numpy(np.memmap(file, np.uint8, "r+"))
+        file.write(bytes(3 * ROW - file.tell() % (3 * ROW)))
+        pixels = torch.from_numpy(np.memmap(file, np.uint8, "r+"))
     return Held(pixels.view(-1, ROW, 3), np.array(places), labels)
+
+
+def shares(held: Held, device: str, most_bytes: int) -> Iterator[Held]:
+    """Without end: as many of the images, picked at random, as fit a buffer of this size on the device."""
+    buffer = torch.empty(most_bytes // (3 * ROW), ROW, 3, dtype=torch.uint8, device=device)
+    target, source, lengths = (
+        buffer.view(-1, 3),
+        held.pixels.view(-1, 3),
+        held.places[:, 1:].prod(1),
+    )
+    while True:
+        order = torch.randperm(len(lengths)).numpy()
+        picks = order[lengths[order].cumsum() <= len(target)]
+        offsets = lengths[picks].cumsum() - lengths[picks]
+        for offset, start, length in zip(
+            offsets, held.places[picks, 0], lengths[picks], strict=True
+        ):
+            target[offset : offset + length] = source[start : start + length]
+        yield Held(buffer, np.c_[offsets, held.places[picks, 1:]], [held.images[i] for i in picks])
 
 
 def mixed_precision(images: Tensor) -> torch.autocast:

@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.utils.data import IterableDataset
 
 from detector.geometry import centres, longer_side
+from detector.packs import Figure
 from detector.training.augmentation import camera_effects, occluded
 from detector.training.pixels import Held, placing, sample, way_back
 from detector.vocabulary import LIMBS, Joint
@@ -19,6 +20,11 @@ ANY_ANGLE_SHARE = 0.33  # fallen people lie any way
 FIELD_WEIGHT = 0.3
 MIRRORED = [joint if joint <= Joint.NECK else joint ^ 1 for joint in map(int, Joint)]
 FROM, TO = ([int(joint) for joint in ends] for ends in zip(*LIMBS, strict=True))
+
+
+def can_teach(figure: Figure) -> bool:
+    seen = 0 if figure.joints is None else int(np.count_nonzero(figure.joints[:, 2]))
+    return seen >= MIN_JOINTS and longer_side(figure.xyxy) > MIN_PERSON_PX
 
 
 class Crops(IterableDataset[tuple[np.ndarray, ...]]):
@@ -33,8 +39,8 @@ class Crops(IterableDataset[tuple[np.ndarray, ...]]):
             unposed = np.zeros((MOST_PEOPLE, 4), np.float32)
             unposed[: len(others)] = np.reshape(others[-MOST_PEOPLE:], (-1, 4))
             self.images.append((place, boxes, joints, unposed))
-            for person, (box, own) in enumerate(zip(boxes, joints, strict=True)):
-                if longer_side(box) > MIN_PERSON_PX and (own[:, 2] > 0).sum() >= MIN_JOINTS:
+            for person, figure in enumerate(f for f in image.figures if f.joints is not None):
+                if can_teach(figure):
                     self.subjects.append((index, person))
                     odds.append(image.pose_weight)
         self.odds = np.cumsum(odds)

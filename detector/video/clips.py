@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from detector.overlay import Overlay
-from detector.video.decoding import to_picture
+from detector.video.decoding import to_frame
 from detector.video.ring import Footage, replay
 from detector.video.writer import VideoWriter
 
@@ -39,7 +39,9 @@ def render(footage: Footage, overlays: Sequence[Overlay], path: Path) -> float |
         for time_s, frame, rotation in replay(footage):
             if overlay := wanted.pop(time_s, None):
                 first_s = time_s if first_s is None else first_s
-                writer.write(overlay.on(to_picture(frame, rotation, CLIP_PX)), time_s - first_s)
+                writer.write(
+                    overlay.on(to_frame(frame, time_s, rotation).fitted(CLIP_PX)), time_s - first_s
+                )
     return first_s
 
 

@@ -1,6 +1,5 @@
 """What files and live streams share: the video stream, its clock, and its pictures."""
 
-from functools import cache
 from math import inf
 
 import av
@@ -12,8 +11,8 @@ from av.stream import Disposition
 from av.video.reformatter import ColorRange
 
 from detector.errors import Unreadable
-from detector.frames import YuvFrame
-from detector.types import Floats, Picture
+from detector.frames import YuvFrame, rgb_matrix
+from detector.types import Picture
 
 # FFmpeg would also play text files as pictures, and follow playlists to other files.
 FILE_FORMATS = (
@@ -21,8 +20,6 @@ FILE_FORMATS = (
     "h264,hevc,mjpeg,jpeg_pipe,gif,dhav,yuv4mpegpipe"
 )
 ASSUMED_RATE = 25
-# Of red and blue, by FFmpeg's number for the colour space: BT.601 unless it is BT.709 or BT.2020.
-LUMA_WEIGHTS = {0: (0.299, 0.114), 1: (0.2126, 0.0722), 9: (0.2627, 0.0593)}
 TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -45,22 +42,10 @@ def frame_rate(stream: av.VideoStream) -> float:
     return float(stream.average_rate or stream.guessed_rate or ASSUMED_RATE)
 
 
-def to_picture(frame: av.VideoFrame, clockwise_degrees: int = 0, longest: float = inf) -> Picture:
-    scale = min(1, longest / max(frame.width, frame.height))
-    width, height = round(scale * frame.width), round(scale * frame.height)
-    rgb = frame.to_ndarray(format="rgb24", width=width, height=height, threads=1)
+def to_picture(frame: av.VideoFrame, clockwise_degrees: int = 0) -> Picture:
+    rgb = frame.to_ndarray(format="rgb24", threads=1)
     turns = round((frame.rotation - clockwise_degrees) / 90)
     return np.ascontiguousarray(np.rot90(rgb, turns), np.uint8)
-
-
-@cache
-def rgb_matrix(colourspace: int, *, is_full_range: bool) -> Floats:
-    red, blue = LUMA_WEIGHTS.get(colourspace, LUMA_WEIGHTS[0])
-    green, to_red, to_blue = 1 - red - blue, 2 * (1 - red), 2 * (1 - blue)
-    matrix = np.array(
-        [[1, 0, to_red], [1, -blue * to_blue / green, -red * to_red / green], [1, to_blue, 0]]
-    ) * ((1, 1, 1) if is_full_range else (255 / 219, 255 / 224, 255 / 224))
-    return np.c_[matrix, -matrix @ (0 if is_full_range else 16, 128, 128)]
 
 
 def to_frame(frame: av.VideoFrame, time_s: float, clockwise_degrees: int = 0) -> YuvFrame:

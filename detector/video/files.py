@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +13,8 @@ from av.container import InputContainer
 from detector.errors import Unreadable
 from detector.video.decoding import MediaClock, frame_rate, open_file, video_stream
 from detector.video.ring import Encoding, Ring
+
+FRAMES_AHEAD = 16
 
 
 def stated_seconds(container: InputContainer, stream: av.VideoStream) -> float | None:
@@ -70,3 +74,16 @@ class VideoFile:
         if self.damaged_at_s:
             return f"damaged frames, the first at {self.damaged_at_s[0]:.1f} s"
         return None
+
+
+@contextmanager
+def decoded_ahead[Timed](frames: Iterator[Timed]) -> Iterator[Iterator[Timed]]:
+    """Decodes on another core while the frames before are analysed."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = deque(pool.submit(next, frames, None) for _ in range(FRAMES_AHEAD))
+
+        def take() -> Timed | None:
+            coming.append(pool.submit(next, frames, None))
+            return coming.popleft().result()
+
+        yield iter(take, None)

@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Self
 
 import av
+import cv2
+import numpy as np
 
+from detector.crops import resized
 from detector.types import Picture
 
 TIME_BASE = Fraction(1, 90_000)
@@ -37,10 +40,15 @@ class VideoWriter:
 
     def write(self, picture: Picture, time_s: float) -> None:
         """The first picture sets the size, made even as H.264 needs it."""
-        frame = av.VideoFrame.from_ndarray(picture, "rgb24")
+        context, (height, width) = self.stream.cctx, picture.shape[:2]
         if self.last_pts < 0:
-            self.stream.cctx.width = frame.width + frame.width % 2
-            self.stream.cctx.height = frame.height + frame.height % 2
+            context.width, context.height = width + width % 2, height + height % 2
+        if (width, height) != (context.width, context.height):
+            picture = resized(picture, context.width, context.height)
+        planes = np.asarray(
+            cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420), np.uint8
+        )  # FFmpeg's is slower
+        frame = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
         self.last_pts = max(self.last_pts + 1, round(time_s / TIME_BASE))
         frame.pts, frame.time_base = self.last_pts, TIME_BASE
         self.container.mux(self.stream.encode(frame))

@@ -32,6 +32,11 @@ class Weights:
             raise Unusable(f"{self.path} does not state its input size.")
         return int(self.record["size"])
 
+    @property
+    def architecture(self) -> str:
+        """Of a detector: YOLOv5s with BoT, or as Ultralytics has it."""
+        return "stock" if self.record.get("architecture") == "stock" else "bot"
+
     @cached_property
     def digest(self) -> str:
         with self.path.open("rb") as file:

@@ -13,7 +13,7 @@ from detector.runtimes import Runtime
 from detector.scene import Scene
 from detector.types import Person, Picture
 from detector.video.decoding import Sampler, to_frame
-from detector.video.files import VideoFile
+from detector.video.files import VideoFile, decoded_ahead
 from detector.video.images import read_image
 from detector.vocabulary import Item, Verdict
 from sitesafety.analysis import records
@@ -83,8 +83,9 @@ class Analyser:
         with (
             self.outputs.video(file, video.rate) if self.outputs else nullcontext() as add_frame,
             progress(file.name.name, video.stated_seconds, "s") as advance,
+            decoded_ahead(video.frames()) as frames,
         ):
-            for time_s, decoded, report in watched(self.pipeline, scene, video.frames()):
+            for time_s, decoded, report in watched(self.pipeline, scene, frames):
                 if report:
                     findings += report.findings
                     advance(time_s)

@@ -16,6 +16,11 @@ def table(heading: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
     )
 
 
+def mapping(classes: dict[str, tuple[str | None, int]]) -> str:
+    rows = ((name, boxes, label or "(left out)") for name, (label, boxes) in classes.items())
+    return table(("Its class", "boxes", "is our"), rows)
+
+
 def percent(share: float | None) -> str | None:
     return None if share is None else f"{100 * share:.1f}"
 
@@ -33,7 +38,7 @@ def verdicts(title: str, checks: dict[str, Record]) -> str:
 
 
 def fitted(scores: Record) -> str:
-    text = verdicts("With thresholds fitted on this pack, cross-validated:", scores["verdicts"])
+    text = verdicts("With thresholds fitted on these images, cross-validated:", scores["verdicts"])
     note = f"\nlow: not precise enough, or under {MIN_ACCUSED} accused; raises no alarms"
     return text + note * any(check["low_confidence"] for check in scores["verdicts"].values())
 
@@ -50,6 +55,10 @@ def by_size(sizes: dict[str, dict[int, Record]]) -> str:
 def images(scores: Record) -> str:
     boxes = ((label, ap, scores["paper_ap50"].get(label)) for label, ap in scores["ap50"].items())
     parts = [table(("AP50", "ours", "Shi et al."), boxes), fitted(scores)]
+    if scores["pck"]:
+        parts.insert(
+            1, f"Joints found within a tenth of the person's size: {scores['pck']['all']}%"
+        )
     if in_use := {item: c["in_use"] for item, c in scores["verdicts"].items() if "in_use" in c}:
         parts.append(verdicts("With the thresholds in use:", in_use))
     if sizes := scores.get("by_size"):

@@ -2,9 +2,12 @@
 
 import argparse
 import os
+from collections.abc import Callable
+from math import inf
 from pathlib import Path
 
-from detector.vocabulary import Device
+from detector.vocabulary import CLASSES, Device
+lazy from detector.datasets.names import IGNORE
 lazy from detector.runtimes import Runtime, open_runtime
 lazy from detector.weights import models_in
 
@@ -13,6 +16,35 @@ def folder(text: str) -> Path:
     if (path := Path(text)).is_file():
         raise argparse.ArgumentTypeError(f"{text} is a file, not a folder")
     return path
+
+
+def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not 0 < (value := kind(text)) < inf:
+            raise argparse.ArgumentTypeError("must be above 0")
+        return value
+
+    return number
+
+
+def meaning(text: str) -> tuple[str, str]:
+    name, _, label = text.rpartition("=")
+    if not name or label.strip() not in (*CLASSES, IGNORE):
+        raise argparse.ArgumentTypeError(
+            f"write NAME=CLASS, with one of {', '.join(CLASSES)}, or {IGNORE}"
+        )
+    return name.strip(), label.strip()
+
+
+def add_mapping(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--map",
+        type=meaning,
+        action="append",
+        default=[],
+        metavar="NAME=CLASS",
+        help="what one of the data's class names means, such as head=no_helmet or cone=ignore",
+    )
 
 
 def add_networks(parser: argparse.ArgumentParser) -> None:

@@ -66,7 +66,11 @@ def test_clips_are_scored_beside_the_papers_rule(run, tmp_path):
 
 @pytest.mark.parametrize(
     ("path", "message"),
-    [("absent.zip", "No such file"), ("notes.zip", "not a pack"), (".", "no labels.csv")],
+    [
+        ("absent.zip", "No such file"),
+        ("notes.zip", "not a YOLO .* or a pack"),
+        (".", "no labels.csv"),
+    ],
 )
 def test_what_cannot_be_scored_gets_one_line(run, tmp_path, path, message):
     (tmp_path / "notes.zip").write_text("notes")
