@@ -9,6 +9,8 @@ x-environment: &environment
   SITESAFETY_SMTP_URL: ${SITESAFETY_SMTP_URL:-}
   SITESAFETY_MAIL_FROM: ${SITESAFETY_MAIL_FROM:-}
   SITESAFETY_MEDIA_LIMIT_GB: ${SITESAFETY_MEDIA_LIMIT_GB:-}
+  SITESAFETY_METRICS_TOKEN: ${SITESAFETY_METRICS_TOKEN:-}
+  SITESAFETY_LOG_FORMAT: ${SITESAFETY_LOG_FORMAT:-json}
   FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
 
 x-health: &health
@@ -71,6 +73,19 @@ services:
       <<: *health
       test: [CMD, sitesafety, health, web, --port, "8000"]
 
+  proxy:
+    image: caddy:2
+    profiles: [tls]
+    restart: unless-stopped
+    command: [caddy, run, --config, /etc/caddy/Caddyfile]
+    environment:
+      SITESAFETY_URL: ${SITESAFETY_URL:-https://localhost}
+      UPSTREAM: web:8000
+    ports: ["80:80", "443:443"]
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+
   beat:
     <<: *app
     command: [celery, -A, sitesafety, beat]
@@ -97,5 +112,6 @@ services:
             - { driver: nvidia, count: 1, capabilities: [gpu] }
 
 volumes:
+  certificates:
   data:
   postgres:

@@ -43,6 +43,12 @@ FROM_THE_DETECTOR = (
     gettext_noop("larger than 120 megapixels"),
     gettext_noop("longer than 60 minutes"),
     gettext_noop("its pictures are larger than 4K"),
+    gettext_noop("not a safetensors file"),
+    gettext_noop("its tensors fit neither the detector nor the pose network"),
+    gettext_noop("it does not state an input size from 64 to 1280 that is a multiple of 32"),
+    gettext_noop("it was trained for other classes"),
+    gettext_noop("some of its numbers are infinite or undefined"),
+    gettext_noop("they do not find the man in a sample photo, or not his joints"),
 )
 WEEKDAYS = (
     gettext_noop("Mon"),

@@ -67,6 +67,7 @@ class Rules:
     down_after_s: float = 20  # then a fall escalates, and someone found lying is `person_down`
     zones: tuple[Zone, ...] = ()
     blur_faces: bool = True
+    trains_on_faces: bool = False  # the frames that are kept for training are not blurred
 
     @property
     def masks(self) -> list[Outline]:

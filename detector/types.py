@@ -40,10 +40,14 @@ class Evidence:
 
     worn: float = 0
     missing: float = 0
+    # The class and the box of each spot that was judged, in shares of the body's box.
+    marks: tuple[tuple[str, Floats], ...] = field(default=(), compare=False)
 
     def __or__(self, other: "Evidence") -> "Evidence":
         """Of two hands, one bare one is enough."""
-        return Evidence(max(self.worn, other.worn), max(self.missing, other.missing))
+        return Evidence(
+            max(self.worn, other.worn), max(self.missing, other.missing), self.marks + other.marks
+        )
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,7 @@ LIMBS = (
 
 # In the order of the detector's scores.
 CLASSES = ("person", *(str(name) for item in Item for name in (item, item.violation)))
+IGNORE = "ignore"  # said of a data set's class that is none of them
 
 # What the verifier is asked of a crop, and its answers, in the order of its outputs.
 QUESTIONS = ("person", *Item)

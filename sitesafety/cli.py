@@ -9,7 +9,18 @@ from importlib.metadata import version
 lazy from django.core.management import execute_from_command_line
 
 from detector.errors import Unreadable, Unusable
-from sitesafety.commands import analyze, bench, calibrate, evaluate, health, serve, train
+from sitesafety.commands import (
+    analyze,
+    backup,
+    bench,
+    calibrate,
+    doctor,
+    evaluate,
+    health,
+    restore,
+    serve,
+    train,
+)
 
 COMMANDS = {
     "serve": serve,
@@ -18,6 +29,9 @@ COMMANDS = {
     "calibrate": calibrate,
     "train": train,
     "bench": bench,
+    "doctor": doctor,
+    "backup": backup,
+    "restore": restore,
     "health": health,
 }
 EPILOG = """Django's commands work too, such as `changepassword USER` and `createsuperuser`;

@@ -34,10 +34,21 @@ def secret_key(folder: Path) -> str:
 
 def gigabytes(name: str, default: float) -> int:
     """In bytes. A mistyped limit must not pass for a small one."""
-    text = os.environ.get(name) or str(default)
-    if not re.fullmatch(r"\d+(\.\d+)?", text.strip()) or not float(text):
-        raise SystemExit(f"{name} must be a number of gigabytes above 0, such as {default}.")
-    return int(float(text) * 2**30)
+    return int((number(name) or default) * 2**30)
+
+
+def number(name: str) -> float | None:
+    text = os.environ.get(name, "").strip()
+    if text and not (re.fullmatch(r"\d+(\.\d+)?", text) and float(text)):
+        raise SystemExit(f"{name} must be a number above 0, such as 100 or 2.5.")
+    return float(text) if text else None
+
+
+def choice(name: str, *choices: str) -> str:
+    """The first is the default."""
+    if (text := os.environ.get(name, "").strip().lower() or choices[0]) not in choices:
+        raise SystemExit(f"{name} must be one of: {', '.join(choices)}.")
+    return text
 
 
 def mailer(text: str) -> dict[str, Any]:
@@ -57,10 +68,20 @@ def mailer(text: str) -> dict[str, Any]:
 
 def database(folder: Path) -> dict[str, Any]:
     if url := os.environ.get("DATABASE_URL"):
-        config = dict(dj_database_url.parse(url, conn_health_checks=True))
+        try:
+            config = dict(dj_database_url.parse(url, conn_health_checks=True))
+        except ValueError:  # whose text may quote the password
+            config = {}
+        if "postgresql" not in str(config.get("ENGINE")):
+            raise SystemExit(
+                "DATABASE_URL must be like postgres://user:password@host:5432/database, "
+                "with any / # ? @ in the password percent-encoded."
+            )
         # Short waits, so that a worker is back within seconds of its database.
         pool = {"min_size": 1, "max_size": 10, "timeout": 5, "reconnect_timeout": 3}
         options = {"pool": pool, "connect_timeout": 5, "tcp_user_timeout": 10_000}
+        # A process that is paused within a transaction would keep its locks, and so stop all others.
+        options["options"] = "-c idle_in_transaction_session_timeout=8s"
         return config | {"OPTIONS": options | config.get("OPTIONS", {})}  # type: ignore[operator]
     return {
         "ENGINE": "django.db.backends.sqlite3",

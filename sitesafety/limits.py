@@ -7,6 +7,7 @@ from channels.auth import AuthMiddlewareStack
 from django.urls import reverse
 
 from dashboard.uploads.types import MB, MOST_BYTES, MOST_QUERY_BYTES
+from dashboard.weights.types import MOST_WEIGHTS_BYTES
 
 USUAL_BYTES = 4 * MB
 FORM_BYTES = MB // 16  # around the file
@@ -22,8 +23,13 @@ async def is_logged_in(scope: dict[str, Any]) -> bool:
 async def most_bytes(scope: dict[str, Any]) -> int:
     if scope["method"] == "POST" and scope["path"] == reverse("api:analyse_image"):
         return MOST_QUERY_BYTES
-    is_upload = scope["method"] == "POST" and scope["path"] == reverse("uploads")
-    return MOST_BYTES if is_upload and await is_logged_in(scope) else USUAL_BYTES
+    large = {
+        reverse("uploads"): MOST_BYTES,
+        reverse("models"): MOST_WEIGHTS_BYTES,
+        reverse("models-images"): MOST_BYTES,
+    }
+    limit = large.get(scope["path"]) if scope["method"] == "POST" else None
+    return limit if limit and await is_logged_in(scope) else USUAL_BYTES
 
 
 class Limited:

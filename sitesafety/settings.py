@@ -8,15 +8,18 @@ from urllib.parse import urlsplit
 from django.utils.csp import CSP
 
 import dashboard
+from detector.vocabulary import Device
 from sitesafety import environment
 
 DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key(DATA_DIR)
-DEVICE = os.environ.get("SITESAFETY_DEVICE") or "auto"
+DEVICE = environment.choice("SITESAFETY_DEVICE", *Device)
 WEIGHTS_DIR = os.environ.get("SITESAFETY_WEIGHTS_DIR")
 REDIS_URL = os.environ.get("REDIS_URL")
 SITE_URL = os.environ.get("SITESAFETY_URL", "").rstrip("/")
 VIDEO_DIR = os.environ.get("SITESAFETY_VIDEO_DIR")
+CAPACITY = environment.number("SITESAFETY_CAPACITY")
+METRICS_TOKEN = os.environ.get("SITESAFETY_METRICS_TOKEN", "").strip()
 SMTP_URL = os.environ.get("SITESAFETY_SMTP_URL")
 
 DATABASES = {"default": environment.database(DATA_DIR)}
@@ -48,6 +51,7 @@ INSTALLED_APPS = [
     "dashboard.incidents",
     "dashboard.notifications",
     "dashboard.uploads",
+    "dashboard.weights",
     "dashboard.reports",
     "dashboard.retention",
     "dashboard.api",
@@ -119,6 +123,7 @@ LOGIN_REDIRECT_URL = "live"
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "sitesafety_session", "sitesafety_csrf"
 if SITE_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz)$"]
     SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -154,16 +159,19 @@ CELERY_IMPORTS = ["sitesafety.worker.tasks"]
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 2
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # nothing to remember between runs
-CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": every_s, "options": {"expires": every_s}}
-    for task, every_s in {"sweep": 10, "tidy": 60}.items()
-}
-
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {"()": "sitesafety.logs.JsonLines"},
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": environment.choice("SITESAFETY_LOG_FORMAT", "text", "json"),
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "sitesafety": {"level": "INFO"},

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from dashboard.cameras.models import Camera, Spell
+from dashboard.cameras.models import AHEAD, Camera, Spell
 from dashboard.cameras.states import State
 
 UNHEARD_FOR = timedelta(seconds=8)
@@ -33,6 +33,8 @@ def note(camera: Camera, since: datetime | None) -> None:
     """Carries the camera's spells on to now. `since` is when its fault began, unnoticed at first."""
     state, last = camera.state, camera.spell
     until = (state is State.LIVE and camera.analysed_at) or camera.now
+    if last and last.until - camera.now > AHEAD:  # the clock was set back
+        last = None
     if last and (gap := silence(camera)):
         last = last if gap.state == last.state else gap
         last.until = until

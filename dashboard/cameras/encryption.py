@@ -5,7 +5,7 @@ from base64 import urlsafe_b64encode
 from functools import cache
 from typing import Any
 
-from cryptography.fernet import Fernet, InvalidToken
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
@@ -26,3 +26,11 @@ def unseal(token: str, max_age_s: int | None = None) -> Any:
         return json.loads(cipher(settings.SECRET_KEY).decrypt(token.encode(), max_age_s))
     except InvalidToken:
         return None
+
+
+def resealed(token: str, old_secret: str) -> str:
+    """As it is, if that secret did not seal it."""
+    try:
+        return MultiFernet([cipher(settings.SECRET_KEY), cipher(old_secret)]).rotate(token).decode()
+    except InvalidToken:
+        return token

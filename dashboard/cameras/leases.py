@@ -8,12 +8,12 @@ from math import ceil, isfinite
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Count, F, Q
 from django.db.models.functions import Now
 from django.utils.translation import gettext_noop
 
 from dashboard.cameras import coverage
-from dashboard.cameras.models import LEASE, Camera, Refusal, Spell, View, Worker
+from dashboard.cameras.models import AHEAD, LEASE, Camera, Refusal, Spell, View, Worker
 from dashboard.cameras.states import State
 from dashboard.cameras.types import Health, Lease, Survey, WorkerInfo
 from detector.rules import Rules
@@ -21,16 +21,16 @@ from detector.sources import Problem, Source
 
 FORGET_WORKERS_AFTER = timedelta(days=1)
 FRESH_S = 1.5
-NEWCOMER_FOR = timedelta(seconds=30)
+NEWCOMER_FOR, GRACE = timedelta(seconds=30), timedelta(seconds=12)
 LOST_ADDRESS = gettext_noop(
     "The address was saved under another secret key. Enter it and the password again"
 )
-FREE = Q(worker=None) | Q(leased_until__lte=Now())
+FREE = Q(worker=None) | Q(leased_until__lte=Now()) | Q(leased_until__gt=Now() + LEASE + AHEAD)
 
 
 def tick(worker: WorkerInfo, health: Mapping[int, Health]) -> list[Lease]:
     """Renews a worker's leases, evens out its share, and returns what it should now watch."""
-    Worker.objects.update_or_create(id=worker.id, defaults=asdict(worker) | {"seen_at": Now()})
+    report(worker)
     for news in health.values():
         if news.problem == Problem.WRONG_PASSWORD:
             Refusal.objects.note(news.login)
@@ -44,9 +44,15 @@ def tick(worker: WorkerInfo, health: Mapping[int, Health]) -> list[Lease]:
             if camera not in steady:
                 renew(camera, health.get(camera.pk), refused)
     held.filter(enabled=False).update(worker=None, leased_until=None)
-    take_fair_share(worker.id)
+    take_fair_share(worker)
     mine = held.with_state().select_related("site", "view").defer("view__still", "view__profile")
     return [lease_of(camera, worker.id, refused) for camera in mine]
+
+
+def report(worker: WorkerInfo) -> None:
+    fields, row = asdict(worker) | {"seen_at": Now()}, Worker.objects.filter(id=worker.id)
+    if not (row.alive().update(**fields) or row.update(**fields, returned_at=Now())):
+        Worker.objects.create(**fields)
 
 
 def on_databases_clock(now: datetime, monotonic_s: float) -> datetime:
@@ -61,6 +67,7 @@ def goes_on_live(camera: Camera, health: Health | None, refused: Collection[str]
         and camera.spell
         and camera.state == camera.spell.state == State.LIVE
         and not coverage.silence(camera)
+        and camera.spell.until - camera.now <= AHEAD
     )
 
 
@@ -96,18 +103,37 @@ def renew(camera: Camera, health: Health | None, refused: Collection[str]) -> No
         coverage.note(camera, since)
 
 
-def take_fair_share(worker_id: UUID) -> None:
-    enabled, workers = Camera.objects.filter(enabled=True).order_by("pk"), Worker.objects.alive()
-    share = ceil(enabled.count() / max(1, workers.count()))
-    held = list(enabled.filter(worker=worker_id).values_list("pk", flat=True))
+def shares(cameras: int, capacities: Mapping[UUID, float]) -> dict[UUID, int]:
+    """Rounded up, so that there is always a taker."""
+    total = sum(capacities.values())
+    return {pk: ceil(round(cameras * own / total, 6)) for pk, own in capacities.items()}
+
+
+def take_fair_share(worker: WorkerInfo) -> None:
+    enabled, worker_id = Camera.objects.filter(enabled=True).order_by("pk"), worker.id
+    workers = Worker.objects.alive().annotate(now=Now()).defer("figures")
+    alive = {each.pk: each for each in workers}
+    holding = dict(enabled.order_by().values_list("worker").annotate(Count("pk")))
+    capacities = {pk: each.capacity for pk, each in alive.items()} | {worker_id: worker.capacity}
+    due = shares(sum(holding.values()), capacities)
+    spare = holding.get(worker_id, 0) - due[worker_id]
+
+    def came_within(pk: UUID, span: timedelta, *names: str) -> bool:
+        times = (getattr(alive[pk], name) for name in names) if pk in alive else ()
+        return any(at and abs(alive[pk].now - at) < span for at in times)
+
     # Handing a camera over interrupts it, so that is done only for a worker that is new or idle.
-    if (
-        held[share:]
-        and workers.filter(Q(joined_at__gt=Now() - NEWCOMER_FOR) | Q(camera=None)).exists()
+    if spare > 0 and any(
+        pk not in holding or came_within(pk, NEWCOMER_FOR, "joined_at", "returned_at")
+        for pk in alive.keys() - {worker_id}
     ):
-        enabled.filter(worker=worker_id, pk__in=held[share:]).update(worker=None, leased_until=None)
-    for pk in enabled.filter(FREE).values_list("pk", flat=True)[: max(0, share - len(held))]:
-        enabled.filter(FREE, pk=pk).update(
+        mine = enabled.filter(worker=worker_id)
+        given = list(mine.values_list("pk", flat=True))[due[worker_id] :]
+        mine.filter(pk__in=given).update(worker=None, leased_until=None)
+    # After the database was away, the others' leases have run out too, and they are about to renew them.
+    free = enabled.filter(Q(worker=None) if came_within(worker_id, GRACE, "returned_at") else FREE)
+    for pk in free.values_list("pk", flat=True)[: max(0, -spare)]:
+        free.filter(pk=pk).update(
             worker=worker_id,
             lease_epoch=F("lease_epoch") + 1,
             leased_at=Now(),
@@ -133,7 +159,7 @@ def lease_of(camera: Camera, worker_id: UUID, refused: Collection[str]) -> Lease
         version=camera.version,
         source=source,
         login=login,
-        rules=Rules(camera.required, camera.down_after_s, blur_faces=camera.site.blur_faces),
+        rules=Rules(camera.required, camera.down_after_s, **camera.site.privacy),
         is_demo=camera.is_demo,
         pans=camera.pans,
         watched_px=camera.watched_px if is_watched else 0,

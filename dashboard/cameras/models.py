@@ -18,6 +18,7 @@ from dashboard.audit.log import Settings, yes_no
 from dashboard.cameras import encryption, paths
 from dashboard.cameras.addresses import Address
 from dashboard.cameras.states import EXPLANATIONS, State
+from dashboard.cameras.types import Figures
 from dashboard.sites.models import NAME_LENGTH, Site
 from dashboard.wording import in_english, listed, translated
 from detector.rules import Rules
@@ -25,6 +26,7 @@ from detector.sources import PASSWORD_RETRY_S
 from detector.vocabulary import Item
 
 LEASE = timedelta(seconds=9)
+AHEAD = timedelta(seconds=5)  # that a time may seem, by a transaction that began earlier
 LIVE_WITHIN = timedelta(seconds=5)
 CONNECTING_FOR = timedelta(seconds=10)
 ROTATIONS = {0: _("None"), 90: _("90° clockwise"), 180: "180°", 270: _("90° anticlockwise")}
@@ -32,12 +34,14 @@ ROTATIONS = {0: _("None"), 90: _("90° clockwise"), 180: "180°", 270: _("90° a
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> Self:
-        return self.filter(seen_at__gt=Now() - LEASE)
+        """A time far ahead is from before the clock was set back, and says nothing of now."""
+        return self.filter(seen_at__gt=Now() - LEASE, seen_at__lt=Now() + AHEAD)
 
     def dead(self) -> Self:
         """Silent without having resigned, and not started again on the same host."""
         successors = self.alive().filter(host=OuterRef("host"), joined_at__gt=OuterRef("seen_at"))
-        return self.filter(~Exists(successors), seen_at__lte=Now() - LEASE).order_by("seen_at")
+        silent = self.exclude(pk__in=self.alive().values("pk"))
+        return silent.filter(~Exists(successors)).order_by("seen_at")
 
     def doubted(self) -> list[Item]:
         """The checks that are low-confidence on any running worker."""
@@ -62,6 +66,11 @@ class Worker(models.Model):
     device = models.CharField(max_length=255)
     low_confidence = models.JSONField(default=list)
     is_strained = models.BooleanField(db_default=False)  # it checks gear less often than it should
+    weights = models.CharField(max_length=16, db_default="")  # their digest
+    weights_problem = models.TextField(db_default="")  # why they are not the active ones
+    capacity = models.FloatField(db_default=1)  # its share of the cameras is in proportion
+    figures = models.JSONField(db_default=models.Value({}, models.JSONField()))  # a `Figures`
+    returned_at = models.DateTimeField(null=True)  # from a time without the database
     joined_at = models.DateTimeField(db_default=Now())
     seen_at = models.DateTimeField()
 
@@ -69,6 +78,10 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return f"{self.host}: {self.device}"
+
+    @property
+    def latest_figures(self) -> Figures:
+        return Figures(**self.figures)
 
 
 class CameraQuerySet(ScopedQuerySet["Camera"]):
@@ -195,18 +208,19 @@ class Camera(models.Model):
 
     @property
     def is_analysed(self) -> bool:
-        return self.analysed_at is not None and self.now - self.analysed_at < LIVE_WITHIN
+        return self.analysed_at is not None and abs(self.now - self.analysed_at) < LIVE_WITHIN
 
     @property
     def state(self) -> State:
         """Live means recently analysed frames, so that nothing that has died can look safe."""
         if not self.enabled:
             return State.OFF
-        if not (self.leased_at and self.leased_until and self.leased_until > self.now):
+        until = self.leased_until
+        if not (self.leased_at and until and self.now < until < self.now + LEASE + AHEAD):
             return State.UNWATCHED
         if self.is_analysed or self.fault == State.OVERLOADED:
             return State(self.fault or State.LIVE)
-        if not self.problem and self.now - self.leased_at < CONNECTING_FOR:
+        if not self.problem and abs(self.now - self.leased_at) < CONNECTING_FOR:
             return State.CONNECTING
         return State.OFFLINE
 

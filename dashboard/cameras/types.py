@@ -10,6 +10,24 @@ from detector.vocabulary import Fault, Item
 TILE_SIZES = (384, 768, 1280)  # pixels on the longer side
 
 
+ALERT_BUCKETS_S = 0.25, 0.5, 1, 2, 5, 15, 60, 300
+
+
+@dataclass(frozen=True)
+class Figures:
+    """For the status page and the metrics. Counts and sums run from the worker's start."""
+
+    version: str = ""
+    steps: int = 0
+    step_seconds: float = 0
+    recent_step_s: float = 0
+    frames: dict[str, tuple[int, int]] = field(default_factory=dict)  # decoded, analysed; by camera
+    alerts: list[int] = field(default_factory=list)  # within each bucket, and then all
+    alert_seconds: float = 0
+    spooled: int = 0
+    free_bytes: int = 0
+
+
 @dataclass(frozen=True)
 class WorkerInfo:
     id: UUID
@@ -17,6 +35,10 @@ class WorkerInfo:
     device: str
     low_confidence: tuple[Item, ...]  # the checks that its weights are not precise enough for
     is_strained: bool = False
+    weights: str = ""
+    weights_problem: str = ""
+    capacity: float = 1
+    figures: Figures = field(default_factory=Figures)
 
 
 @dataclass(frozen=True)
@@ -74,6 +96,7 @@ class Health:
     problem: str
     login: str = ""  # with which the problem arose
     fault: tuple[Fault, float] | None = None  # and since when
+    frames: tuple[int, int] = 0, 0  # decoded, and analysed in time
 
 
 @dataclass(frozen=True)

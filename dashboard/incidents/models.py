@@ -227,6 +227,29 @@ class Incident(models.Model):
         return span(self.ended_at - self.started_at) if self.ended_at else str(_("Ongoing"))
 
 
+class SampleQuerySet(models.QuerySet["Sample"]):
+    def usable(self) -> Self:
+        """Those of reviewed incidents. Faces are out from the moment that their site says so."""
+        allowed = Q(is_blurred=True) | Q(incident__site__trains_on_faces=True)
+        return self.filter(allowed).exclude(incident__review=Review.UNREVIEWED)
+
+
+class Sample(models.Model):
+    """An incident's frame without marks, for training. It counts in the snapshot's size, and goes with it."""
+
+    incident = models.OneToOneField(Incident, models.CASCADE, primary_key=True)
+    file = models.FileField()
+    size = models.PositiveIntegerField()
+    sha256 = models.CharField(max_length=64)  # the same for incidents that were raised on one frame
+    is_blurred = models.BooleanField(db_index=True)
+    labels = models.JSONField()  # each a `Label`
+
+    objects = SampleQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Frame of {self.incident}"
+
+
 class Note(models.Model):
     incident = models.ForeignKey(Incident, models.CASCADE, related_name="notes")
     author = models.CharField(max_length=150)

@@ -4,10 +4,12 @@ import json
 from base64 import b64decode, b64encode
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 from detector.vocabulary import Kind
+
+PICTURES = "snapshot", "frame"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,14 @@ class Ongoing:
     escalated_at: datetime | None
     last: Sighted
     is_trial: bool = False
+
+
+class Label(NamedTuple):
+    """What the networks saw on a training frame."""
+
+    name: str
+    xyxy: list[float]  # from 0 to 1 across and down
+    is_accused: bool  # it is what the incident is about
 
 
 @dataclass(frozen=True)
@@ -55,11 +65,13 @@ class FindingRecord:
     ended_at: datetime | None = None
     spot: list[float] | None = None  # the person's box, from 0 to 1 across and down
     snapshot: bytes = field(default=b"", repr=False)
+    frame: bytes = field(default=b"", repr=False)  # the same without marks, for training
+    frame_is_blurred: bool = True
+    labels: list[Label] = field(default_factory=list)
 
     def to_json(self) -> str:
-        return json.dumps(
-            asdict(self) | {"snapshot": b64encode(self.snapshot).decode()}, default=str
-        )
+        pictures = {name: b64encode(getattr(self, name)).decode() for name in PICTURES}
+        return json.dumps(asdict(self) | pictures, default=str)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -68,9 +80,10 @@ class FindingRecord:
             fields[name] = UUID(fields[name])
         for name in ("started_at", "raised_at", "escalated_at", "ended_at"):
             fields[name] = fields[name] and datetime.fromisoformat(fields[name])
-        return cls(
-            **fields | {"kind": Kind(fields["kind"]), "snapshot": b64decode(fields["snapshot"])}
-        )
+        for name in PICTURES:
+            fields[name] = b64decode(fields.get(name, ""))
+        labels = [Label(*row) for row in fields.get("labels", ())]
+        return cls(**fields | {"kind": Kind(fields["kind"]), "labels": labels})
 
 
 @dataclass(frozen=True)

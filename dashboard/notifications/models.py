@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.conf import settings
@@ -16,6 +16,7 @@ from dashboard.sites.models import NAME_LENGTH, Scheduled, Shift, Site, Weekly
 from dashboard.wording import in_english
 from detector.vocabulary import Kind
 
+CLAIM_FOR, LONGEST_WAIT = timedelta(seconds=45), timedelta(minutes=6)
 UNANSWERED, SILENCE = "unanswered", "silence"
 TOPICS = {
     Kind.FALL.value: _("Falls and people down"),
@@ -117,7 +118,14 @@ class NotificationQuerySet(ScopedQuerySet["Notification"]):
         return self.waiting().exclude(error="")
 
     def unclaimed(self) -> Self:
-        return self.waiting().exclude(claimed_until__gt=timezone.now())
+        now = timezone.now()
+        return self.waiting().exclude(claimed_until__range=(now, now + 2 * CLAIM_FOR))
+
+    def due(self) -> Self:
+        """A clock that is set back holds up no first word of a fall, and nothing else for long."""
+        now = timezone.now()
+        is_first_word = Q(attempts=0, event__in=[Event.FALL, Event.STAYED_DOWN])
+        return self.filter(is_first_word | ~Q(due_at__gt=now, due_at__lt=now + LONGEST_WAIT))
 
 
 class Notification(models.Model):

@@ -9,9 +9,8 @@ from django.db.models import F, Max, Min
 from django.utils import timezone
 
 from dashboard.incidents.models import Review, Status
-from dashboard.notifications.models import Contact, Event, Notification
+from dashboard.notifications.models import CLAIM_FOR, Contact, Event, Notification
 
-CLAIM_FOR = timedelta(seconds=45)
 KEPT_FOR = timedelta(days=90)
 FIRST_RETRY_S, LAST_URGENT_RETRY_S, LAST_RETRY_S = 2, 30, 300
 # Of the events that are batched: seconds to gather more, and the least between two messages.
@@ -51,7 +50,7 @@ def is_moot(row: Notification) -> bool:
 def claim(busy_contacts: Collection[int]) -> list[Notification]:
     """The rows of the next message, falls first. Empty when none is due."""
     free = Notification.objects.unclaimed()
-    due = free.filter(due_at__lte=timezone.now()).exclude(contact__in=busy_contacts)
+    due = free.due().exclude(contact__in=busy_contacts)
     for events in (set(Event.values) - PACE.keys(), PACE.keys()):
         while first := due.filter(event__in=events).order_by("attempts", "due_at").first():
             batch = free.filter(contact=first.contact_id, event=first.event)

@@ -25,6 +25,7 @@ def look() -> None:
     new = [Outage(camera_id=pk, since=now) for pk in blind] + [
         Outage(worker_id=pk, since=now) for pk in dead
     ]
+    outages.filter(since__gt=now + SILENT_FOR).update(since=now)  # the clock was set back
     known = set(outages.values_list("camera", "worker"))
     Outage.objects.bulk_create(
         [o for o in new if (o.camera_id, o.worker_id) not in known], ignore_conflicts=True

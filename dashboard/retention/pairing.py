@@ -37,15 +37,23 @@ def begin_round() -> bool:
         return False
     Round.objects.get_or_create(pk=1)
     Round.objects.update(number=F("number") + 1)
-    draft = settings.MEDIA_ROOT / f"{FILE}.{uuid4().hex}"
     with suppress(OSError):  # a full disk is no reason not to delete
-        settings.MEDIA_ROOT.mkdir(exist_ok=True)
-        try:
-            draft.write_text(str(in_database()))
-            draft.replace(draft.with_name(FILE))
-        finally:
-            draft.unlink(missing_ok=True)
+        note_in_folder(in_database())
     return True
+
+
+def note_in_folder(number: int) -> None:
+    settings.MEDIA_ROOT.mkdir(exist_ok=True)
+    draft = settings.MEDIA_ROOT / f"{FILE}.{uuid4().hex}"
+    try:
+        draft.write_text(str(number))
+        draft.replace(draft.with_name(FILE))
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def pause() -> None:
+    note_in_folder(in_database() + 1)
 
 
 def resume() -> None:

@@ -8,10 +8,10 @@ from typing import Any
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from dashboard.incidents.models import Clip, Incident
+from dashboard.incidents.models import Clip, Incident, Sample
 from dashboard.sites.models import Site
 
 log = logging.getLogger(__name__)
@@ -48,8 +48,31 @@ def held_bytes() -> int:
 
 
 @transaction.atomic
+def delete_sample(sample: Sample) -> None:
+    if Sample.objects.filter(pk=sample.pk).delete()[0]:
+        Incident.objects.filter(pk=sample.pk).update(snapshot_size=F("snapshot_size") - sample.size)
+        sample.file.delete(save=False)
+
+
+def delete_unwanted_samples() -> None:
+    """Faces that a site no longer keeps, and the old frames of held incidents, which are no evidence."""
+    unwanted = Sample.objects.filter(is_blurred=False, incident__site__trains_on_faces=False)
+    found = list(unwanted[:MOST_AT_ONCE])
+    for site_id, days in Site.objects.values_list("pk", "keep_pictures_days"):
+        old = held().filter(site=site_id, raised_at__lt=timezone.now() - timedelta(days=days))
+        found += Sample.objects.filter(incident__in=old)[:MOST_AT_ONCE]
+    for sample in found:
+        try:
+            delete_sample(sample)
+        except OSError as error:
+            log.error("A training frame cannot be deleted: %s", error)
+
+
+@transaction.atomic
 def delete_snapshot(pk: Any, name: str) -> None:
     if loose_snapshots().filter(pk=pk).update(snapshot="", snapshot_deleted=True):
+        for sample in Sample.objects.filter(pk=pk):
+            delete_sample(sample)
         default_storage.delete(name)
 
 

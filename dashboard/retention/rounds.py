@@ -41,6 +41,7 @@ def delete_what_is_due() -> None:
     if not pairing.begin_round():
         return
     pictures.delete_old()
+    pictures.delete_unwanted_samples()
     pictures.keep_under_ceiling()
     for site in Site.objects.all():
         delete_old_statistics(site)

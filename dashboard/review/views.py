@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -9,10 +9,13 @@ from django.views.decorators.http import require_POST
 
 from dashboard.accounts.decorators import manager_required
 from dashboard.accounts.models import Role
+from dashboard.audit import log
+from dashboard.audit.models import Action
+from dashboard.downloads import streamed
 from dashboard.incidents.filters import IncidentFilter
 from dashboard.incidents.models import NOTE_LENGTH, Review
 from dashboard.reports.forms import ReportForm
-from dashboard.review import rules
+from dashboard.review import dataset, rules
 from dashboard.review.forms import DecisionForm
 
 PAGE_SIZE = 50
@@ -66,3 +69,20 @@ def rule_list(request: HttpRequest) -> HttpResponse:
     records = list(rules.records(form.report).items()) if form.is_valid() else []
     page = Paginator(records, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "review/rules.html", {"form": form, "page": page})
+
+
+@manager_required
+def training(request: HttpRequest) -> HttpResponse:
+    (form := IncidentFilter(request.GET, request.user, Role.MANAGER)).offer_names()
+    context = {"form": form, "counts": dataset.counts(form.incidents), "most": dataset.MOST_FRAMES}
+    return render(request, "review/training.html", context)
+
+
+@manager_required
+def training_data(request: HttpRequest) -> HttpResponseBase:
+    form = IncidentFilter(request.GET, request.user, Role.MANAGER)
+    if not (samples := dataset.chosen(form.incidents)):
+        return redirect(reverse("review-training", query=request.GET))
+    for site in {sample.incident.site for sample in samples}:
+        log.record(request.user, site, Action.EXPORTED, "Training data")
+    return streamed(dataset.as_zip(samples), "training-data.zip", "application/zip")

@@ -34,6 +34,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
             "name",
             "time_zone",
             "blur_faces",
+            "trains_on_faces",
             "keep_pictures_days",
             "keep_statistics_days",
             "camera_networks",
@@ -41,6 +42,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
         labels = {
             "name": _("Name"),
             "blur_faces": _("Blur faces"),
+            "trains_on_faces": _("Keep unblurred frames for training"),
             "camera_networks": _("Camera networks"),
             "keep_pictures_days": _("Days to keep pictures"),
             "keep_statistics_days": _("Days to keep statistics"),
@@ -48,6 +50,10 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
         help_texts = {
             "blur_faces": _(
                 "In live pictures, stills and snapshots. Stored snapshots stay as they are."
+            ),
+            "trains_on_faces": _(
+                "One of each incident, which site managers can export. Training for helmets needs them. "
+                "Turning this off deletes them."
             ),
             "keep_pictures_days": _("Older snapshots are deleted for good. Their incidents stay."),
             "keep_statistics_days": _("Older incidents and figures are deleted for good."),

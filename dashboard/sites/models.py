@@ -30,6 +30,7 @@ class Site(models.Model):
     name = models.CharField(max_length=NAME_LENGTH, unique=True)
     time_zone = models.CharField(max_length=64)
     blur_faces = models.BooleanField(default=True)
+    trains_on_faces = models.BooleanField(default=False, db_default=False)
     keep_pictures_days = models.PositiveSmallIntegerField(
         default=30, validators=[MinValueValidator(1), MaxValueValidator(3650)]
     )
@@ -63,6 +64,11 @@ class Site(models.Model):
     def networks(self) -> Networks:
         return Networks(tuple(self.camera_networks.split()))
 
+    @property
+    def privacy(self) -> dict[str, Any]:
+        """Its part of a camera's `Rules`."""
+        return {"blur_faces": self.blur_faces, "trains_on_faces": self.trains_on_faces}
+
     def written(self, at: datetime) -> str:
         return f"{at.astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
 
@@ -73,6 +79,7 @@ class Site(models.Model):
             "Time zone": self.time_zone,
             "Shifts": "; ".join(map(str, self.shifts.all())),
             "Blur faces": yes_no(self.blur_faces),
+            "Unblurred training frames": yes_no(self.trains_on_faces),
             "Days to keep pictures": self.keep_pictures_days,
             "Days to keep statistics": self.keep_statistics_days,
             "Camera networks": ", ".join(self.networks.allowed),

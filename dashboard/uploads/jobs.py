@@ -11,12 +11,11 @@ from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import connection, transaction
-from django.db.models import F, QuerySet
-from django.db.models.functions import Now
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
+from dashboard import claims
 from dashboard.incidents import disk, store
 from dashboard.incidents.models import Incident
 from dashboard.incidents.types import ClipRecord, FindingRecord
@@ -26,9 +25,8 @@ from dashboard.uploads.types import Job, Outcome
 from detector.rules import Rules
 from detector.vocabulary import Item
 
-CLAIM_FOR, QUERY_KEPT_FOR = timedelta(seconds=30), timedelta(minutes=5)
-MOST_OPEN, MOST_ATTEMPTS, POLL_S = 100, 3, 0.05
-CRASHED = gettext_noop("the analysis stopped three times before its end")
+QUERY_KEPT_FOR = timedelta(minutes=5)
+MOST_OPEN, POLL_S = 100, 0.05
 
 
 def add(file: UploadedFile[bytes], site: Site | None, gear: Collection[str], name: str) -> Upload:
@@ -48,15 +46,15 @@ def add(file: UploadedFile[bytes], site: Site | None, gear: Collection[str], nam
 
 
 def take(state: State) -> Job | None:
-    free = Upload.objects.filter(state=state).exclude(claimed_until__gt=Now()).order_by("pk")
+    free = claims.free(Upload.objects.filter(state=state)).order_by("pk")
     while upload := free.select_related("site").first():
-        claim, row = uuid7(), free.filter(pk=upload.pk)
-        if upload.attempts >= MOST_ATTEMPTS:
-            close(row, Outcome(State.FAILED, CRASHED))
-        elif row.update(claim=claim, claimed_until=Now() + CLAIM_FOR, attempts=F("attempts") + 1):
+        row = free.filter(pk=upload.pk)
+        if upload.attempts >= claims.MOST_ATTEMPTS:
+            close(row, Outcome(State.FAILED, claims.CRASHED))
+        elif claim := claims.take(row):
             rules = Rules(
                 tuple(item for item in Item if item in upload.required_gear),
-                blur_faces=not upload.site or upload.site.blur_faces,
+                **upload.site.privacy if upload.site else {},
             )
             about = upload.site_id, upload.name, Path(upload.file.path), upload.at
             return Job(upload.pk, claim, *about, rules, is_checked=state == State.CHECKED)
@@ -65,15 +63,6 @@ def take(state: State) -> Job | None:
 
 def claimed(job: Job) -> QuerySet[Upload]:
     return Upload.objects.filter(pk=job.upload_id, claim=job.claim, state__in=OPEN)
-
-
-def renew(job: Job, percent: int) -> bool:
-    """False once it is cancelled, or another worker's."""
-    return bool(claimed(job).update(claimed_until=Now() + CLAIM_FOR, percent=percent))
-
-
-def give_back(job: Job, *, blameless: bool) -> None:
-    claimed(job).update(claim=None, claimed_until=None, attempts=F("attempts") - blameless)
 
 
 @transaction.atomic
@@ -89,7 +78,7 @@ def keep(job: Job, record: FindingRecord | ClipRecord) -> None:
 
 def finish(job: Job, outcome: Outcome) -> None:
     if outcome.state == State.CHECKED:
-        claimed(job).update(state=outcome.state, claim=None, claimed_until=None, attempts=0)
+        claimed(job).update(state=outcome.state, **claims.UNCLAIMED)
     else:
         close(claimed(job), outcome)
 

@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from dashboard.accounts.models import ScopedQuerySet
+from dashboard.claims import Claimable
 from dashboard.sites.models import NAME_LENGTH, Site
 
 
@@ -18,7 +19,7 @@ class State(models.TextChoices):
 OPEN = (State.NEW, State.CHECKED)
 
 
-class Upload(models.Model):
+class Upload(Claimable):
     site = models.ForeignKey(Site, models.PROTECT, null=True, related_name="uploads")
     name = models.CharField(max_length=NAME_LENGTH)
     file = models.FileField(blank=True)  # not blurred, so never served, and deleted once analysed
@@ -27,10 +28,6 @@ class Upload(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
     state = models.CharField(max_length=10, choices=State, default=State.NEW, db_index=True)
-    claim = models.UUIDField(null=True)
-    claimed_until = models.DateTimeField(null=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    percent = models.PositiveSmallIntegerField(default=0)
     message = models.TextField(blank=True)
     result = models.JSONField(null=True)
     picture = models.BinaryField(default=b"")  # a photo, blurred and marked
@@ -52,5 +49,4 @@ class Upload(models.Model):
 
     @property
     def is_running(self) -> bool:
-        is_claimed = self.claimed_until is not None and self.claimed_until > timezone.now()
-        return is_claimed and self.state == State.CHECKED
+        return self.is_claimed and self.state == State.CHECKED

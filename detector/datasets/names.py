@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from detector.errors import Unreadable
-from detector.vocabulary import CLASSES
+from detector.vocabulary import CLASSES, IGNORE
 
-IGNORE = "ignore"
 # Without spaces or a plural's s.
 WORN = {
     "helmet": "helmet hardhat safetyhat safetyhelmet helm casco capacete 安全帽 头盔",

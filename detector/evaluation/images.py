@@ -46,8 +46,9 @@ def measure(found: list[Outcome], item: Item, calibration: Calibration) -> dict[
 
 
 def score_images(
-    pipeline: Pipeline, images: Iterable[Labelled]
+    pipeline: Pipeline, images: Iterable[Labelled], *, refit: bool = False
 ) -> tuple[dict[str, Any], Calibration]:
+    """With `refit`, `in_use` is at the thresholds that come of these images and the pipeline's."""
     boxes, joints, results = (
         BoxScore(pipeline.runtime.detector),
         JointScore(pipeline.runtime.pose),
@@ -60,11 +61,14 @@ def score_images(
     if not (boxes.wanted.total() or joints.pck()):
         raise Unreadable("it has no labelled boxes")
     calibration = thresholds.calibrate(results)
+    in_use = (
+        thresholds.refitted(calibration, pipeline.calibration) if refit else pipeline.calibration
+    )
     verdicts = {
         item: asdict(check)
         | {
             "low_confidence": item in calibration.low_confidence,
-            "in_use": measure(thresholds.judged(results, item), item, pipeline.calibration),
+            "in_use": measure(thresholds.judged(results, item), item, in_use),
             "curve": curve(results, item),
         }
         for item, check in calibration.checks.items()

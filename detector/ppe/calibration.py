@@ -2,8 +2,8 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
-from typing import Self
+from dataclasses import asdict, astuple, dataclass
+from typing import Any, Self
 
 from detector.errors import Unusable
 from detector.types import Evidence
@@ -49,11 +49,18 @@ class Calibration:
     def verdicts(self, evidence: dict[Item, Evidence]) -> dict[Item, Verdict]:
         return {item: check.verdict(evidence[item]) for item, check in self.checks.items()}
 
+    def as_plain(self) -> dict[str, Any]:
+        return {item: asdict(check) for item, check in self.checks.items()}
+
+    @classmethod
+    def of_plain(cls, checks: dict[str, Any]) -> Self:
+        made = cls({item: Check(**checks[item]) for item in Item})
+        if not all(0 <= value <= 1 for c in made.checks.values() for value in astuple(c)[:4]):
+            raise ValueError("a threshold must lie from 0 to 1")
+        return made
+
     def save(self, models: Models) -> None:
-        stored = {
-            "weights": models.digest,
-            "checks": {item: asdict(c) for item, c in self.checks.items()},
-        }
+        stored = {"weights": models.digest, "checks": self.as_plain()}
         draft = models.folder / f"{FILE}.part"
         draft.write_text(json.dumps(stored, indent=2) + "\n")
         draft.replace(models.folder / FILE)
@@ -64,7 +71,7 @@ class Calibration:
         with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
             stored = json.loads(path.read_bytes())
             if stored["weights"] == digest:
-                return cls({item: Check(**stored["checks"][item]) for item in Item})
+                return cls.of_plain(stored["checks"])
         raise Unusable(
             f"{path} is missing, damaged or for other weights. Run `sitesafety calibrate` on these."
         )

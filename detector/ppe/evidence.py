@@ -5,11 +5,13 @@ very spot. What the joints do not show gives no evidence either way.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from detector import crops, detection
 from detector.frames import Frame
-from detector.geometry import contains, iou, longer_side
+from detector.geometry import contains, iou, longer_side, sizes
 from detector.pose import skeleton
 from detector.ppe.assignment import Body, wearers
 from detector.runtimes import Runtime
@@ -26,7 +28,7 @@ SHOWN_BY = {
 }
 CONTEXT = 1.2
 LOOK_SHARE = 0.6  # of the detector's size: about as large as people are in its training pictures
-MIN_SCORE = 0.04
+MIN_SCORE, MIN_TO_MARK = 0.04, 0.5
 SAME_HAND_IOU = 0.2
 DETECTOR_WEIGHT = 0.5
 NEITHER_WEIGHT = 0.2  # the joints have shown already that the part is there
@@ -104,5 +106,10 @@ def gather(
         runtime.verifier, [Subject(looks[index].frame, spot.xyxy) for index, spot in asked]
     )
     for (index, spot), answer in zip(asked, answers, strict=True):
-        results[index][spot.item] |= spot.evidence(answer[QUESTIONS.index(spot.item)])
+        found, body = spot.evidence(answer[QUESTIONS.index(spot.item)]), looks[index].body.xyxy
+        if max(found.worn, found.missing) >= MIN_TO_MARK:
+            label = spot.item if found.worn > found.missing else spot.item.violation
+            place = (spot.xyxy - np.tile(body[:2], 2)) / np.tile(sizes(body), 2)
+            found = replace(found, marks=((label, place),))
+        results[index][spot.item] |= found
     return results

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from math import inf
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -35,6 +36,7 @@ class LiveReader:
         self.sampler, self.ring = Sampler(rate), Ring()
         self.stopping = threading.Event()
         self.delivered, self.refused_s = False, -inf
+        self.decoding_since_s = inf  # reading times out by itself, but decoding cannot
 
     def run(self) -> None:
         retry_s = FIRST_RETRY_S
@@ -92,6 +94,13 @@ class LiveReader:
                 backlog.close()
             decoding.result()
 
+    def frames_in(self, stream: av.VideoStream, packet: Any) -> list[av.VideoFrame]:
+        self.decoding_since_s = time.monotonic()
+        try:
+            return stream.decode(packet)
+        finally:
+            self.decoding_since_s = inf
+
     def decode(self, stream: av.VideoStream, backlog: Backlog) -> None:
         encoding, is_intra_only = Encoding.of(stream), stream.cctx.codec.intra_only
         while arrival := backlog.take():
@@ -100,7 +109,7 @@ class LiveReader:
             if arrival.packet.size:
                 self.ring.put(arrival.packet, arrival.time_s, encoding)
             with suppress(av.InvalidDataError):  # a damaged packet; the next keyframe mends it
-                for frame in stream.decode(arrival.packet):
+                for frame in self.frames_in(stream, arrival.packet):
                     if self.sampler.wants(arrival.time_s):
                         encoding.rotation = self.source.rotation - frame.rotation
                         self.on_frame(to_frame(frame, arrival.time_s, self.source.rotation))

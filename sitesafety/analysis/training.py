@@ -113,11 +113,16 @@ def train(order: Order) -> None:
         # With the other two networks, so that no upgrade can part them from their thresholds.
         for name, weights in order.start.weights.items():
             shutil.copyfile(weights.path, out / f"{name}.safetensors")
-        course.save(out / f"{plan.network}.safetensors", {"data": order.data.name})
-        after, fitted = scored(order, models := Models(out), val, "Scoring the new weights")
+        course.save(
+            path := out / f"{plan.network}.safetensors", record := {"data": order.data.name}
+        )
+        after, fitted = scored(order, Models(out), val, "Scoring the new weights")
         earlier = thresholds_to_keep(order)
         calibration = thresholds.refitted(fitted, earlier) if earlier else fitted
-        calibration.save(models)
+        course.save(
+            path, record | {"checks": json.dumps(calibration.as_plain())}
+        )  # for the models page
+        calibration.save(Models(out))
 
         result = {
             "plan": asdict(plan),

@@ -16,7 +16,7 @@ BEAT_SILENCE_S = 60
 
 def web_answers(port: int) -> bool:
     connection = HTTPConnection("127.0.0.1", port, timeout=5)
-    connection.request("GET", "/login/", headers={"X-Forwarded-Proto": "https"})
+    connection.request("GET", "/readyz")
     return connection.getresponse().status == 200
 
 

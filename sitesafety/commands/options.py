@@ -2,12 +2,15 @@
 
 import argparse
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 from pathlib import Path
 
-from detector.vocabulary import CLASSES, Device
-lazy from detector.datasets.names import IGNORE
+lazy import django
+lazy from django.db import Error as DatabaseError
+
+from detector.vocabulary import CLASSES, IGNORE, Device
 lazy from detector.runtimes import Runtime, open_runtime
 lazy from detector.weights import models_in
 
@@ -62,6 +65,36 @@ def add_networks(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="a folder of weights to use instead of the shipped ones",
     )
+
+
+def add_data_dir(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data-dir", type=Path, metavar="DIR", help="for the database, snapshots and key"
+    )
+
+
+def set_up_django(arguments: argparse.Namespace) -> None:
+    """Only then can what uses the database be imported."""
+    if "device" in arguments:
+        os.environ["SITESAFETY_DEVICE"] = arguments.device
+        os.environ["SITESAFETY_WEIGHTS_DIR"] = str(arguments.weights or "")
+    if arguments.data_dir:
+        os.environ["SITESAFETY_DATA_DIR"] = str(arguments.data_dir)
+    try:
+        django.setup()
+    except OSError as error:
+        raise SystemExit(f"The data folder cannot be used: {error}") from None
+
+
+@contextmanager
+def database_of(arguments: argparse.Namespace) -> Iterator[None]:
+    set_up_django(arguments)
+    try:
+        yield
+    except DatabaseError as error:
+        raise SystemExit(
+            f"The database cannot be used: {error}. `sitesafety doctor` says more."
+        ) from None
 
 
 def runtime(arguments: argparse.Namespace) -> Runtime:

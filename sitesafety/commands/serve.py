@@ -1,12 +1,9 @@
 """Run the dashboard and, unless REDIS_URL is set, the worker with it."""
 
 import argparse
-import os
-from pathlib import Path
-
-lazy import django
 
 from sitesafety.commands import options
+lazy from sitesafety.server import serve
 
 
 def port(text: str) -> int:
@@ -22,9 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port", type=port, default=8000, metavar="N", help="(default: %(default)s)"
     )
-    parser.add_argument(
-        "--data-dir", type=Path, metavar="DIR", help="for the database, snapshots and key"
-    )
+    options.add_data_dir(parser)
     parser.add_argument("--demo", action="store_true", help="add two demo cameras for this run")
     parser.add_argument(
         "--camera",
@@ -37,15 +32,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    os.environ["SITESAFETY_DEVICE"] = arguments.device
-    os.environ["SITESAFETY_WEIGHTS_DIR"] = str(arguments.weights or "")
-    if arguments.data_dir:
-        os.environ["SITESAFETY_DATA_DIR"] = str(arguments.data_dir)
-    try:
-        django.setup()
-    except OSError as error:
-        raise SystemExit(f"The data folder cannot be used: {error}") from None
-
-    from sitesafety.server import serve  # its models need Django set up
-
+    options.set_up_django(arguments)
     return serve(arguments.host, arguments.port, arguments.camera, demo=arguments.demo)

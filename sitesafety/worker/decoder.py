@@ -2,8 +2,10 @@
 
 import os
 import threading
+import time
 import traceback
 from contextlib import closing, suppress
+from ctypes import c_double
 from multiprocessing.connection import Connection
 
 from detector.pipeline import FRAMES_PER_SECOND
@@ -11,6 +13,8 @@ from detector.sources import Source
 from detector.video.live import LiveReader
 from detector.video.slot import Slot
 from sitesafety.worker.messages import Cut
+
+PULSE_EVERY_S = 1
 
 
 def crash(failure: threading.ExceptHookArgs) -> None:
@@ -32,11 +36,15 @@ def start_reading(slot_name: str, source: Source) -> LiveReader:
     return reader
 
 
-def main(pipe: Connection) -> None:
+def main(pipe: Connection, pulse_s: c_double) -> None:
+    """`pulse_s` is kept at the last time at which nothing here was stuck."""
     threading.excepthook = crash
     readers: dict[str, LiveReader] = {}
     with suppress(EOFError, ConnectionError):
         while True:
+            pulse_s.value = min([time.monotonic(), *(r.decoding_since_s for r in readers.values())])
+            if not pipe.poll(PULSE_EVERY_S):
+                continue
             if isinstance(message := pipe.recv(), Cut):
                 reader = readers.get(message.slot_name)
                 footage = reader.ring.cut(message.from_s, message.until_s) if reader else []

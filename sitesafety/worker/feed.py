@@ -1,13 +1,13 @@
 """One camera inside the inference process: its frames, its scene, and what it has to tell."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from math import inf
 from uuid import UUID
 
 from dashboard.cameras.types import TILE_SIZES, Still, Survey
-from dashboard.incidents.types import FindingRecord, Sighted
+from dashboard.incidents.types import FindingRecord, Ongoing, Sighted
 from dashboard.reports.types import Timesheet
 from detector import drawing
 from detector.frames import Frame
@@ -32,6 +32,7 @@ from sitesafety.worker.timekeeper import Timekeeper
 TILE_EVERY_S, SMALL_TILE_EVERY_S = 0.15, 0.45
 RULES_EVERY_S = 0.5
 STILL_AGAIN_S = 5  # in case that the first was lost
+ADOPTING_FOR_S = 30
 PAUSE_AFTER_S, LATE_AFTER_S = 5, 3
 
 type Message = FindingRecord | ClipOrder | TilePicture | Still | Survey | Timesheet
@@ -41,13 +42,27 @@ class Feed:
     def __init__(self, slot_name: str, assignment: Assignment, pipeline: Pipeline) -> None:
         self.slot, self.pipeline = Slot(slot_name), pipeline
         self.lease, self.plan = assignment.lease, assignment.plan
-        self.scene = Scene(self.lease.rules, map(resumed, assignment.ongoing))
+        self.scene, self.began_s = Scene(self.lease.rules), time.monotonic()
+        self.known: set[UUID] = set()  # the findings of the first moments
+        self.adopt(assignment.ongoing)
         self.surveyor, self.reel = Surveyor(self.lease), Reel(slot_name)
         self.latest: Report | None = None
         self.tile_s = self.still_s = self.ruled_s = -inf
         self.taken_s, self.timely = time.monotonic(), 0
 
+    @property
+    def is_new(self) -> bool:
+        return time.monotonic() - self.began_s < ADOPTING_FOR_S
+
+    def adopt(self, ongoing: Iterable[Ongoing]) -> None:
+        """The last incidents of whoever had the camera before may be stored only after it was taken."""
+        for incident in ongoing if self.is_new else ():
+            if incident.id not in self.known:
+                self.known.add(incident.id)
+                self.scene.resumed.append(resumed(incident))
+
     def update(self, assignment: Assignment) -> list[Message]:
+        self.adopt(assignment.ongoing)
         before, self.lease, self.plan = self.lease, assignment.lease, assignment.plan
         if (before.survey.aim_number, before.pans) != (
             self.lease.survey.aim_number,
@@ -64,6 +79,8 @@ class Feed:
 
     def prepare(self, frame: Frame) -> Iterator[Message]:
         """Before a frame is analysed. No network sees what is under a mask."""
+        if self.has_gone_silent():  # as when this process was paused
+            yield from self.pause()
         if time.monotonic() - self.ruled_s >= RULES_EVERY_S:
             yield from self.follow_rules()
         self.surveyor.check(frame, self.scene)
@@ -109,6 +126,8 @@ class Feed:
         recent = [each for each in (report, self.latest) if each]
         shown = Report.showing(finding, *recent) if recent else None
         jpeg = snapshot(shown, finding) if finding.is_new and shown else b""
+        if self.is_new:
+            self.known.add(finding.id)
         if finding.is_new:
             self.reel.want(finding)
         about = of_camera(finding, self.lease)

@@ -8,7 +8,7 @@ from math import inf
 from detector.pipeline import Allowance
 
 LONGEST_STEP_S = 0.2
-SHRINK = 0.7
+SHRINK, RECENT_STEPS = 0.7, 50
 LEAST_VIEWS, LEAST_LOOKS = 0.25, 0.5  # to a step
 LATE_S, ON_TIME_FOR_S, STRAINED_AFTER_S = 1.5, 5, 12
 
@@ -18,6 +18,7 @@ class Governor:
         """`batch` is how many pictures keep the device busy."""
         self.batch, self.budget = batch, 2.0 * batch
         self.views = self.looks = 0.0
+        self.steps = 0, 0.0, 0.0  # as in `Progress`
         self.on_time_s = self.late_s = -inf
 
     def allowance(self) -> Allowance:
@@ -29,6 +30,8 @@ class Governor:
         return Allowance(int(views), int(looks))
 
     def pace(self, step_s: float) -> None:
+        count, seconds, recent_s = self.steps
+        self.steps = count + 1, seconds + step_s, recent_s + (step_s - recent_s) / RECENT_STEPS
         grown = min(2 * self.batch, self.budget + self.batch / 8)
         self.budget = SHRINK * self.budget if step_s > LONGEST_STEP_S else grown
 

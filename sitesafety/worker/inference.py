@@ -9,13 +9,10 @@ import cv2
 
 from detector import drawing, masks
 from detector.errors import Unusable
-from detector.pipeline import Pipeline
-from detector.runtimes import open_runtime
-from detector.vocabulary import Device
-from detector.weights import models_in
 from sitesafety.worker.feed import Feed, Message
 from sitesafety.worker.governor import Governor
-from sitesafety.worker.messages import Assignments, Conceal, Concealed, Progress, Refused
+from sitesafety.worker.loading import Loader
+from sitesafety.worker.messages import Assignments, Conceal, Concealed, Networks, Progress, Refused
 from sitesafety.worker.timekeeper import Timekeeper
 
 STEP_EVERY_S = 0.045  # at most, so that cameras share steps and no frame is missed
@@ -23,9 +20,10 @@ PROGRESS_EVERY_S = 0.5
 
 
 class Inference:
-    def __init__(self, pipeline: Pipeline) -> None:
-        self.pipeline, self.timekeeper = pipeline, Timekeeper()
-        self.governor = Governor(pipeline.runtime.detector.batch_limit)
+    def __init__(self, networks: Networks) -> None:
+        self.loader, self.timekeeper = Loader(networks), Timekeeper()
+        self.pipeline = self.loader.pipeline
+        self.governor = Governor(self.pipeline.runtime.detector.batch_limit)
         self.feeds: dict[str, Feed] = {}
 
     def assign(self, assignments: Assignments) -> Iterator[Message]:
@@ -42,8 +40,9 @@ class Inference:
                     self.feeds[slot_name] = Feed(slot_name, assignment, self.pipeline)
 
     def step(self) -> Iterator[Message]:
-        fresh, began_s = {}, time.monotonic()
+        fresh, began_s, self.pipeline = {}, time.monotonic(), self.loader.current()
         for feed in self.feeds.values():
+            feed.pipeline = self.pipeline
             yield from feed.reel.due(time.monotonic())
             if frame := feed.slot.read():
                 yield from feed.prepare(frame)
@@ -66,31 +65,37 @@ class Inference:
         delay_s = max((feed.scene.gear_delay_s for feed in self.feeds.values()), default=0)
         return Progress(
             self.pipeline.runtime.description,
+            self.pipeline.runtime.models.digest,
+            self.loader.problem,
             self.pipeline.calibration.low_confidence,
             self.governor.is_strained(time.monotonic(), delay_s),
+            self.governor.steps,
             {name: feed.analysed() for name, feed in self.feeds.items() if feed.latest},
             {id_: last for feed in self.feeds.values() for id_, last in feed.sightings().items()},
         )
 
 
-def main(pipe: Connection, device: Device, weights: str | None) -> None:
+def main(pipe: Connection, networks: Networks) -> None:
     """Runs until it is sent None."""
     cv2.setNumThreads(1)  # the networks have the cores
     try:
-        inference = Inference(Pipeline(open_runtime(device, models_in(weights))))
+        inference = Inference(networks)
     except Unusable as error:
         pipe.send(Refused(str(error)))
         return
     progress_due_s = step_due_s = 0.0
     while True:
         while pipe.poll(max(0, step_due_s - time.monotonic())):
-            if isinstance(order := pipe.recv(), Conceal):
-                pipe.send(inference.conceal(order))
-                continue
-            for message in inference.assign(order or {}):
-                pipe.send(message)
-            if order is None:
-                return
+            match order := pipe.recv():
+                case Conceal():
+                    pipe.send(inference.conceal(order))
+                case Networks():
+                    inference.loader.want(order)
+                case _:
+                    for message in inference.assign(order or {}):
+                        pipe.send(message)
+                    if order is None:
+                        return
         step_due_s = time.monotonic() + STEP_EVERY_S
         for message in inference.step():
             pipe.send(message)

@@ -9,7 +9,7 @@ from dashboard.zones.plan import Plan
 from detector.overlay import Overlay
 from detector.rules import Rules
 from detector.types import Picture
-from detector.vocabulary import Fault, Item
+from detector.vocabulary import Device, Fault, Item
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,15 @@ class Assignment:
 
 
 type Assignments = dict[str, Assignment]  # by the name of the camera's slot
+
+
+@dataclass(frozen=True)
+class Networks:
+    """Each folder is None for the shipped weights."""
+
+    device: Device
+    installed: str | None
+    wanted: str | None  # by the models page
 
 
 @dataclass(frozen=True)
@@ -41,8 +50,11 @@ class Progress:
     """Sent twice a second from the moment that the networks are loaded."""
 
     device: str
+    weights: str  # their digest
+    problem: str  # why they are not the wanted ones
     low_confidence: tuple[Item, ...]
     is_strained: bool  # it checks gear less often than it should
+    steps: tuple[int, float, float]  # how many, their seconds, and those of a recent one
     analysed: dict[str, Analysed]  # by slot
     sightings: dict[UUID, Sighted]  # of each open finding's person
 

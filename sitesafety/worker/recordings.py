@@ -17,15 +17,14 @@ from detector import drawing
 from detector.errors import Unreadable
 from detector.pipeline import Pipeline, Report
 from detector.rules import Rule
-from detector.runtimes import open_runtime
 from detector.scene import Scene
 from detector.types import Finding, Picture
 from detector.video import clips
 from detector.video.files import VideoFile
 from detector.video.ring import Ring
-from detector.vocabulary import Device
-from detector.weights import models_in
 from sitesafety.analysis import analyser, records
+from sitesafety.worker import loading
+from sitesafety.worker.messages import Networks
 from sitesafety.worker.records import SNAPSHOT_PX, record_of, snapshot
 from sitesafety.worker.reel import Reel
 
@@ -129,10 +128,10 @@ def carry_out(job: Job, pipeline: Callable[[], Pipeline]) -> Iterator[Message]:
         )
 
 
-def main(pipe: Connection, device: Device, weights: str | None) -> None:
+def main(pipe: Connection, networks: Networks) -> None:
     os.nice(NICENESS)
     cv2.setNumThreads(1)
-    pipeline = cache(lambda: Pipeline(open_runtime(device, models_in(weights))))
+    pipeline = cache(lambda: loading.first(networks)[0])
     while True:
         try:
             for message in carry_out(pipe.recv(), pipeline):

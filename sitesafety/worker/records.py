@@ -15,6 +15,7 @@ from detector.geometry import footing
 from detector.pipeline import Pipeline, Report
 from detector.rules import Rule, Zone, ZoneKind
 from detector.types import Finding, Trace
+from sitesafety.worker import samples
 
 SNAPSHOT_PX = 1280
 SOME_TRIAL = Zone(ZoneKind.GEAR, (), is_trial=True)  # the incident has its real zone already
@@ -90,6 +91,8 @@ def record_of(
 ) -> FindingRecord:
     """`about` has the fields that say where it comes from."""
     spot, zone, xyxy = None, "", finding.trace.xyxy
+    if shown and jpeg and about["origin"] != "demo":
+        about = about | samples.for_training(shown, finding)
     if shown:
         shape = shown.frame.shape
         spot = (xyxy / (shape[1::-1] * 2)).clip(0, 1).round(3).tolist()

@@ -37,6 +37,9 @@ class Spool[Record: (FindingRecord, ClipRecord, Timesheet)]:
             with suppress(OSError):
                 draft.unlink()
 
+    def __len__(self) -> int:
+        return sum(1 for _ in self.folder.glob("*.json")) + len(self.unwritten)
+
     def drain(self, store: Callable[[Record], object], most: int | None = None) -> None:
         """Oldest first. If `store` raises, that record and the later ones stay."""
         for path in sorted(self.folder.glob("*.json"))[:most]:

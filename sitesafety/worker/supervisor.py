@@ -12,7 +12,7 @@ from dashboard.incidents.types import ClipRecord, FindingRecord
 from dashboard.reports.types import Timesheet
 from detector.errors import Unusable
 from detector.video.slot import Slot
-from detector.vocabulary import Device, Fault
+from detector.vocabulary import Fault
 from sitesafety.worker.child import Child
 from sitesafety.worker.clipper import Clipper
 from sitesafety.worker.decoders import RESTART_EVERY_S, Decoders
@@ -23,6 +23,7 @@ from sitesafety.worker.messages import (
     ClipOrder,
     Conceal,
     Concealed,
+    Networks,
     Progress,
     Refused,
     TilePicture,
@@ -31,19 +32,18 @@ from sitesafety.worker.messages import (
 log = logging.getLogger(__name__)
 
 LISTEN_S = 0.1
-HUNG_AFTER_S, LOADING_LIMIT_S, STOPPING_LIMIT_S = 30, 600, 3
+HUNG_AFTER_S, LOADING_LIMIT_S, STOPPING_LIMIT_S = 20, 600, 3
 CONCEALING_LIMIT_S = 10
 
 
 class Supervisor:
     def __init__(
         self,
-        networks: tuple[Device, str | None],
+        networks: Networks,
         on_record: Callable[[FindingRecord | ClipRecord | Timesheet], None],
         on_picture: Callable[[int, bytes, float], None],
         on_view: Callable[[Survey | Still], None],
     ) -> None:
-        """`networks` is the device, and the folder of weights if they are not the shipped ones."""
         self.networks, self.on_record, self.on_picture = networks, on_record, on_picture
         self.on_view = on_view
         self.concealing: dict[UUID, Future[bytes]] = {}
@@ -56,9 +56,15 @@ class Supervisor:
         self.health: frozendict[int, Health] = frozendict()
 
     def start_inference(self) -> Child:
-        return Child("sitesafety.worker.inference:main", *self.networks)
+        return Child("sitesafety.worker.inference:main", self.networks)
 
-    def tick(self, assignments: list[Assignment]) -> None:
+    def switch(self, networks: Networks) -> None:
+        if networks != self.networks:
+            self.networks = networks
+            self.inference.send(networks)
+
+    def tick(self, assignments: list[Assignment], networks: Networks) -> None:
+        self.switch(networks)
         leases = [assignment.lease for assignment in assignments]
         self.listen(LISTEN_S)
         self.revive_inference()
@@ -84,7 +90,7 @@ class Supervisor:
             time.monotonic(), slot.written, done.timely
         )
         fault = done.fault or (None if since_s is None else (Fault.OVERLOADED, since_s))
-        return Health(done.time_s, slot.problem, lease.login, fault)
+        return Health(done.time_s, slot.problem, lease.login, fault, (slot.written, done.timely))
 
     def conceal(self, wanted: Conceal) -> bytes:
         """For other threads. Empty if inference does not answer."""
@@ -114,6 +120,8 @@ class Supervisor:
                 case Progress(device):
                     if not self.progress:
                         log.info("Analysing on %s", device)
+                    elif message.weights != self.progress.weights:
+                        log.info("Analysing with the weights %s", message.weights)
                     elif message.is_strained and not self.progress.is_strained:
                         log.warning("Too much to do: gear is checked less often")
                     self.progress = message

@@ -1,9 +1,10 @@
 """A worker's three loops: processes, leases and delivery. None holds up another."""
 
 import logging
-import socket
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 from uuid import UUID, uuid7
 
@@ -19,13 +20,17 @@ from dashboard.live import push
 from dashboard.notifications.courier import Courier
 from dashboard.reports import ledger
 from dashboard.reports.types import Timesheet
+from dashboard.uploads import jobs as uploads
 from dashboard.uploads.models import OPEN
+from dashboard.weights import trials
+from dashboard.weights.models import WeightSet
 from dashboard.zones.models import plans_of
 from detector.errors import Unusable
 from detector.vocabulary import Device
 from sitesafety.worker.analyst import Analyst
-from sitesafety.worker.messages import Assignment
+from sitesafety.worker.messages import Assignment, Networks
 from sitesafety.worker.prober import Prober
+from sitesafety.worker.reporter import Reporter
 from sitesafety.worker.spool import Spool
 from sitesafety.worker.supervisor import Supervisor
 
@@ -50,6 +55,7 @@ def assignments_for(
 class Watcher:
     def __init__(self, on_fatal: Callable[[], None]) -> None:
         self.id, self.on_fatal = uuid7(), on_fatal
+        self.reporter = Reporter(self.id)
         self.assignments: list[Assignment] = []
         self.spools: dict[type, Spool[Any]] = {
             FindingRecord: Spool(settings.SPOOL_DIR, FindingRecord),
@@ -63,9 +69,17 @@ class Watcher:
         self.threads: list[threading.Thread] = []
 
     def start(self) -> None:
-        networks = Device(settings.DEVICE), settings.WEIGHTS_DIR
-        self.supervisor = Supervisor(networks, self.keep, push.picture, self.keep_view)
-        self.analysts = [Analyst(state, networks) for state in OPEN]
+        installed = settings.WEIGHTS_DIR or None
+        self.networks = Networks(Device(settings.DEVICE), installed, installed)
+        attempt(self.follow_activation)
+        self.supervisor = Supervisor(self.networks, self.keep, push.picture, self.keep_view)
+        self.analysts = [
+            *(
+                Analyst(uploads, partial(uploads.take, s), "recordings", lambda: self.networks)
+                for s in OPEN
+            ),
+            Analyst(trials, trials.take, "examiner", lambda: self.networks),
+        ]
         self.prober = Prober(self.supervisor.conceal)
         self.courier = Courier()
         loops = (self.supervise, self.hold_leases, self.deliver)
@@ -80,11 +94,11 @@ class Watcher:
         self.spooled.set()
         while self.threads:
             self.threads.pop().join()
+        attempt(self.drain)
+        attempt(lambda: leases.resign(self.id))
         self.prober.stop()
         for analyst in self.analysts:
             analyst.stop()
-        attempt(self.drain)
-        attempt(lambda: leases.resign(self.id))
         self.courier.stop()
         connection.close()
 
@@ -93,7 +107,7 @@ class Watcher:
     def supervise(self) -> None:
         try:
             while not self.stopping.is_set():
-                self.supervisor.tick(self.assignments)
+                self.supervisor.tick(self.assignments, self.networks)
         except Exception as error:
             log.critical(
                 "The worker cannot go on: %s",
@@ -109,17 +123,17 @@ class Watcher:
             attempt(self.renew)
         connection.close()
 
+    def follow_activation(self) -> None:
+        wanted = WeightSet.objects.active_folder() or self.networks.installed
+        self.networks = replace(self.networks, wanted=wanted)
+
     def renew(self) -> None:
+        self.follow_activation()
         # A worker that cannot analyse lets its leases run out, so that another takes over.
         if progress := self.supervisor.progress:
-            about = WorkerInfo(
-                self.id,
-                socket.gethostname(),
-                progress.device,
-                progress.low_confidence,
-                progress.is_strained,
-            )
-            self.assignments = assignments_for(about, self.supervisor.health, progress.sightings)
+            health = self.supervisor.health
+            about = self.reporter.about(progress, health, sum(map(len, self.spools.values())))
+            self.assignments = assignments_for(about, health, progress.sightings)
             self.prober.tick()
 
     def keep(self, record: FindingRecord | ClipRecord | Timesheet) -> None:
@@ -137,9 +151,13 @@ class Watcher:
             attempt(self.drain)
         connection.close()
 
+    def store(self, record: FindingRecord) -> None:
+        if store.store(record):
+            self.reporter.note_alert(record)
+
     def drain(self) -> None:
         disk.mind_reserve()
-        self.spools[FindingRecord].drain(store.store)
+        self.spools[FindingRecord].drain(self.store)
         self.courier.nudge()
         self.spools[ClipRecord].drain(store.store_clip, AT_ONCE)
         self.spools[Timesheet].drain(ledger.store_timesheet, AT_ONCE)

@@ -1,22 +1,8 @@
-// Sends files one by one, and keeps the page current while any is being analysed.
+// Sends files one by one.
+import { refresh } from "./changing.js";
 import { byId, element } from "./dom.js";
-import { pause } from "./requests.js";
-import { showTimes } from "./times.js";
 
-const REFRESH_MS = 1500;
 const form = byId("sending");
-const changing = byId("changing");
-
-async function refresh() {
-  const response = await fetch(location.href, { redirect: "manual" }).catch(() => null);
-  if (!response?.ok) return;
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("changing");
-  if (changing.matches(":active")) return; // a click would be lost
-  const focused = document.activeElement.id;
-  showTimes(fresh);
-  changing.replaceChildren(...fresh.children);
-  if (focused) byId(focused)?.focus({ preventScroll: true });
-}
 
 // Resolves to the reasons why the file was not taken, or to null if the sending was stopped.
 function send(file, bar, stop) {
@@ -56,8 +42,4 @@ async function sendAll(event) {
 if (form) {
   form.elements.file.multiple = true;
   form.addEventListener("submit", sendAll);
-}
-while (true) {
-  await pause(REFRESH_MS);
-  if (changing.querySelector("[data-open]")) await refresh();
 }

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from PIL import Image
 
+from dashboard import claims
 from dashboard.incidents.models import Incident
 from dashboard.live import state
 from dashboard.notifications.models import Notification
@@ -122,7 +123,7 @@ def test_a_cancelled_upload_loses_its_file_and_takes_no_more_results(
     made = upload("a.jpg", drawing.jpeg(demo.yard(0)))
     found, outcome = recordings.carry_out(job := jobs.take(State.NEW), lambda: Pipeline(runtime))
     admin_client.post(f"/uploads/{made.pk}/cancel/")
-    assert not jobs.renew(job, 50)
+    assert not claims.renew(jobs.claimed(job), 50)
     jobs.keep(job, found)
     jobs.finish(job, outcome)
     assert (Upload.objects.get().state, Incident.objects.count()) == ("cancelled", 0)
@@ -135,7 +136,7 @@ def test_another_worker_takes_over_without_doubling_and_the_third_crash_ends_it(
     for _ in range(3):
         job = jobs.take(State.NEW)
         assert jobs.take(State.NEW) is None
-        assert not (earlier and jobs.renew(earlier, 1))
+        assert not (earlier and claims.renew(jobs.claimed(earlier), 1))
         jobs.keep(job, next(recordings.carry_out(job, lambda: Pipeline(runtime))))
         Upload.objects.update(claimed_until=timezone.now() - timedelta(seconds=1))
         earlier = job

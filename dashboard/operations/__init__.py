@@ -1,0 +1,1 @@
+"""For whoever runs the system: probes, metrics and the status page."""

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from dashboard.operations import views
+
+urlpatterns = [
+    path("healthz", views.healthz, name="healthz"),
+    path("readyz", views.readyz, name="readyz"),
+    path("metrics", views.metrics, name="metrics"),
+    path("status/", views.status, name="status"),
+]

@@ -1,0 +1,1 @@
+"""The models page: uploaded weights, their scores, and which are in use."""
