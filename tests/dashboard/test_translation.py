@@ -20,7 +20,8 @@ from dashboard.zones.models import Permit
 from detector.sources import Problem
 from detector.video import images
 from detector.vocabulary import Item, Kind
-from sitesafety.worker import recordings
+from detector.weights import vetting
+from sitesafety.worker import examiner, recordings
 from tests.support.processes import BIN, ROOT, clean_environment, program
 from tests.support.records import add_contact, member
 
@@ -64,7 +65,10 @@ def test_every_message_is_translated_and_compiled(domain, tmp_path):
 
 def test_what_is_written_without_django_is_listed_for_translation():
     written = {*(kind.label for kind in Kind), *(item.label for item in Item), *Problem}
-    written |= {recordings.TOO_LONG, recordings.TOO_LARGE, images.TOO_LARGE}
+    written |= {recordings.TOO_LONG, recordings.TOO_LARGE, images.TOO_LARGE, examiner.BLIND}
+    written |= {
+        text for name, text in vars(vetting).items() if name.isupper() and isinstance(text, str)
+    }
     assert written <= set(wording.FROM_THE_DETECTOR)
     assert wording.WEEKDAYS == DAYS
 
@@ -77,7 +81,7 @@ def test_every_page_is_in_chinese(admin_client, site, camera, zone, incident):
     contact, user = add_contact(site, "Medic"), member("lin", site, Role.SUPERVISOR)
     pages = {
         None: "live incidents cameras camera-add camera-import contacts deliveries sites site-add "
-        "review review-rules report subscriptions uploads tokens storage "
+        "review review-rules report subscriptions uploads tokens storage review-training models status "
         "users user-add audit password_change password_reset password_reset_done login",
         site: "site-edit site-remove privacy contact-add",
         camera: "camera-edit camera-health camera-remove zones zone-add",

@@ -21,7 +21,7 @@ def test_production_secrets_are_random_private_and_never_replaced(tmp_path):
 
     first = make("a")
     assert make("a") == first
-    assert len({line.split("=")[1] for line in (first + make("b")).split()}) == 6
+    assert len({line.split("=")[1] for line in (first + make("b")).split()}) == 8
     assert (tmp_path / "a").stat().st_mode & 0o077 == 0
 
 

@@ -12,25 +12,8 @@ from detector.ppe.calibration import Calibration
 from detector.video import demo
 from detector.vocabulary import Kind
 from detector.weights import FOLDER, SHIPPED, Models
-from sitesafety import cli
 from tests.support.footage import shared, write_video
 from tests.support.packs import write_pack
-
-
-@pytest.fixture
-def run(runtime, monkeypatch, capsys, tmp_path):
-    """Gives what a command printed, or fails with its message."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr("sys.argv", ["sitesafety", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exit_:
-            cli.main()
-        if exit_.value.code:
-            raise ValueError(exit_.value.code)
-        return capsys.readouterr().out
-
-    return run
 
 
 def test_a_pack_is_scored_as_text_json_and_a_plot(run, tmp_path):

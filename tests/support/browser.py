@@ -36,7 +36,7 @@ def chromium():
 def setup_link(server):
     def printed():
         assert server.popen.poll() is None, server.output
-        return re.search(r"http://\S+/setup/\S+", server.output)
+        return re.search(r"https?://\S+/setup/\S+", server.output)
 
     return wait_for(printed, 120)[0]
 

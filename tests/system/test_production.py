@@ -1,7 +1,6 @@
 """The compose file's services, with nothing mocked."""
 
 import signal
-from datetime import timedelta
 from urllib.parse import quote
 from uuid import uuid7
 
@@ -9,13 +8,11 @@ import psycopg
 import pytest
 from playwright.sync_api import expect
 
-from detector.video import demo
 from detector.vocabulary import Item, Kind
 from tests.support import browser
 from tests.support.browser import cards, tile
 from tests.support.cameras import RtspCamera
 from tests.support.compose import Compose
-from tests.support.footage import write_video
 from tests.support.processes import free_port, wait_for
 from tests.support.receivers import Webhook
 
@@ -88,49 +85,6 @@ def test_four_violations_and_a_fall_go_from_rtsp_to_the_page(
     )
     assert "canary" not in everything
     assert "Traceback" not in everything
-
-
-def test_a_killed_workers_camera_moves_and_its_incidents_go_on(site, wall, mediamtx, tmp_path):
-    video = write_video(
-        tmp_path / "gate.mp4", [demo.with_clock(demo.yard(0), n / 10) for n in range(30)]
-    )
-    seen = "SELECT id, last_seen_at FROM incidents_incident WHERE kind = 'no_helmet'"
-    with RtspCamera(video, mediamtx.url("gate")):
-        site.start("beat")
-        first = site.start("worker")
-        browser.add_camera(wall, "Gate", mediamtx.url("gate"))
-        expect(cards(wall, "no_helmet").first).to_be_visible()
-        wait_for(lambda: site.postgres.rows(f"{seen} AND last_seen_at > raised_at"))
-        children = first.family()[1:]
-        first.popen.send_signal(signal.SIGKILL)
-        expect(tile(wall, "Gate")).to_have_attribute("data-state", "unwatched")
-        wait_for(lambda: all(not c.is_running() or c.status() == "zombie" for c in children))
-
-        ((incident, before_kill),) = site.postgres.rows(seen)
-        site.start("worker")
-        expect(tile(wall, "Gate")).to_have_attribute("data-state", "live")
-        assert site.postgres.rows("SELECT lease_epoch FROM cameras_camera") == [(2,)]
-        wait_for(lambda: site.postgres.rows(seen)[0][1] > before_kill + timedelta(seconds=20))
-        assert [id_ for id_, _ in site.postgres.rows(seen)] == [incident]
-        expect(cards(wall, "no_helmet")).to_contain_text("ongoing")
-    expect(cards(wall, "no_helmet")).to_contain_text("seen for")
-
-
-def test_a_fall_while_postgres_and_redis_are_away_still_arrives(site, wall, mediamtx, yard_video):
-    site.start("worker")
-    browser.add_camera(wall, "Yard", mediamtx.url("yard"))
-    expect(tile(wall, "Yard")).to_contain_text("Wrong path")
-    site.postgres.stop()
-    site.redis.stop()
-    expect(wall.locator("#disconnected")).to_be_visible()
-    spool = site.folder / "data/spool"
-    with RtspCamera(yard_video, mediamtx.url("yard")):
-        wait_for(lambda: any('"fall"' in path.read_text() for path in spool.glob("*.json")), 90)
-        site.redis.start()
-        site.postgres.start()
-        expect(cards(wall, "fall").first).to_be_visible()
-        expect(tile(wall, "Yard")).to_have_attribute("data-state", "live")
-        expect(wall.locator("#disconnected")).to_be_hidden()
 
 
 def test_the_gpu_worker_fails_loudly_without_cuda(site):

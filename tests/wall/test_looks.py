@@ -11,8 +11,9 @@ from playwright.sync_api import expect
 from dashboard.accounts.models import Role, User
 from dashboard.cameras.models import Worker
 from dashboard.incidents import handling, mutes
-from dashboard.incidents.models import Incident
+from dashboard.incidents.models import Incident, Sample
 from dashboard.notifications.models import Notification
+from dashboard.weights.models import Basis, WeightSet
 from detector.vocabulary import Kind
 from tests.support.browser import DESKTOP, PHONE, cards
 from tests.support.figures import observed
@@ -45,12 +46,21 @@ def make_busy(room):
     person = {"xyxy": [0, 0, 1, 1], "helmet": "missing"}
     done = {"state": "done", "picture": jpeg(), "result": {"people": [person]}}
     upload = site.uploads.create(name="Roof.jpg", required_gear=["helmet"], **done)
+    Incident.objects.filter(kind=Kind.NO_BELT).update(review="false")
+    Sample.objects.create(
+        incident=Incident.objects.get(review="false"), size=1, is_blurred=True, labels=[]
+    )
+    basis = Basis.objects.create(images="models/a.zip", images_name="Night shift")
+    for folder, false, ap in (("", 31, 71.5), ("models/a", 9, 70.2)):
+        scores = {"reviews": {"false": [false, 40]}, "ap50": {"gear": ap, "no_helmet": 66.0}}
+        fields = {"name": "Night", "state": "ready", "basis": basis, "low_confidence": ["gloves"]}
+        WeightSet.objects.create(folder=folder, scores=scores, uploaded_by="anna", **fields)
     return (
         f"/incidents/ /incidents/{fall.id}/ /cameras/ /cameras/{gate.pk}/ /cameras/{gate.pk}/health/ "
         f"/cameras/import/ /cameras/{yard.pk}/zones/ /zones/{zone.pk}/ /contacts/ /contacts/{contact.pk}/ "
         f"/deliveries/ /sites/ /sites/{site.pk}/ /sites/{site.pk}/privacy/ /users/ /users/add/ /audit/ "
         f"/review/ /review/rules/ /reports/ /subscriptions/ /uploads/ /uploads/{upload.pk}/ /tokens/ "
-        "/storage/ /password/ /login/"
+        "/review/training/ /models/ /status/ /storage/ /password/ /login/"
     ).split()
 
 

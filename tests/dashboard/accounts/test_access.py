@@ -17,6 +17,7 @@ from dashboard.incidents.models import Incident, Mute
 from dashboard.incidents.store import store, store_clip
 from dashboard.incidents.types import ClipRecord
 from dashboard.live import state
+from dashboard.weights.models import WeightSet
 from dashboard.zones.models import Permit
 from detector.vocabulary import Kind
 from tests.support.processes import free_port
@@ -29,6 +30,9 @@ OPEN = {
     "setup",
     "set_language",
     "words",
+    "healthz",
+    "readyz",
+    "metrics",
     "password_reset",
     "password_reset_done",
     "password_reset_confirm",
@@ -39,11 +43,12 @@ NEEDS = {
     Role.MANAGER: "cameras camera-health camera-view camera-still zones permit-add permit-end sites "
     "privacy audit contacts deliveries review review-decide review-rules report report-file hotspots "
     "subscriptions subscription-send subscription-remove incident-export incident-hold incident-bundle "
-    "uploads upload upload-picture upload-cancel",
+    "uploads upload upload-picture upload-cancel review-training review-training-data",
     Role.ADMIN: "camera-add camera-edit camera-check camera-paths camera-remove camera-import "
     "camera-export camera-accept-view probe probe-still zone-add zone-edit zone-remove site-edit "
     "users user-add user-edit user-link contact-add contact-edit contact-test contact-remove",
-    SYSTEM_ADMIN: "site-add site-remove storage token-revoke",
+    SYSTEM_ADMIN: "site-add site-remove storage token-revoke status "
+    "models models-images models-score models-activate models-remove",
 }
 ROLE_FOR = {name: role for role, names in NEEDS.items() for name in names.split()}
 SOME_CHANGE = {"action": "acknowledge", "version": 0, "review": "false"}
@@ -75,6 +80,7 @@ def urls(site, camera, zone, incident, admin_user):
         ),
         "/tokens/": admin_user.tokens.create(name="Foreman", site=site),
         "/uploads/": site.uploads.create(name="Gate.jpg", state="done", picture=b"a picture"),
+        "/models/": WeightSet.objects.installed(),
         "/mutes/": Mute.objects.get(),
         "/cameras/tests/": probes.ask(camera, camera.source),
         "/cameras/": camera,

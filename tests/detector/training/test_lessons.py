@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from detector.vocabulary import CLASSES, Joint
 from detector.weights import Models
 from tests.support.packs import MAN, write_pack
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.scoring]
 STEPS = 30
 
 
@@ -32,7 +33,7 @@ def test_the_loss_falls_and_the_weights_load_as_the_runtimes_load_them(
     from detector.networks.inference import MODULES
     from detector.networks.openpose import LightOpenPose
     from detector.networks.yolo_bot import yolo_bot
-    from detector.training import lessons, loop, pixels
+    from detector.training import lessons, loop, pixels, plan
 
     monkeypatch.setattr(loop, "WARM_UP_STEPS", 3)
     torch.manual_seed(0)
@@ -40,7 +41,10 @@ def test_the_loss_falls_and_the_weights_load_as_the_runtimes_load_them(
         lesson = lessons.DetectorLesson(yolo_bot(), 96)
     else:
         lesson = lessons.PoseLesson(LightOpenPose(), 64)
-    trainer, held = loop.Trainer(lesson, "cpu"), pixels.hold(map(posed, images), "cpu")
+    trainer, held = (
+        loop.Trainer(lesson, plan.FROM_SCRATCH[network], "cpu"),
+        pixels.hold(map(posed, images)),
+    )
     losses = [parts.sum().item() for parts in trainer.run(held, np.linspace(0, 1, STEPS), 8)]
     assert np.mean(losses[-5:]) < 0.85 * np.mean(losses[:5])
 
@@ -58,7 +62,7 @@ def test_a_mosaics_boxes_lie_on_what_they_label(images):
     picture = np.zeros_like(images[0].picture)
     picture[y1:y2, x1:x2] = 255
     image = replace(images[0], picture=picture, boxes=images[0].boxes.of("person"))
-    held = pixels.hold([image], "cpu")
+    held = pixels.hold([image])
     places, warps, split, truth, _ = next(iter(DataLoader(mosaics.Mosaics(held, 256), 16)))
     greys = mosaics.draw(held.pixels, places, warps, split, 256).mean(1)
     middles = [
@@ -69,3 +73,37 @@ def test_a_mosaics_boxes_lie_on_what_they_label(images):
     ]
     assert len(middles) > 16
     assert np.mean(np.array(middles) > 0.4) > 0.9
+
+
+def test_a_set_that_the_device_cannot_hold_passes_through_it_in_shares(images):
+    from detector.training import pixels
+
+    shades = [
+        replace(images[0], picture=np.full((300, 200 + n, 3), n, np.uint8)) for n in range(12)
+    ]
+    held, seen = pixels.hold(shades), set()
+    for share in islice(pixels.shares(held, "cpu", held.pixels.nbytes // 3), 40):
+        assert 0 < len(share.images) <= 4
+        for offset, width, height in share.places:
+            assert (
+                share.pixels.view(-1, 3)[offset : offset + width * height].unique() == width - 200
+            )
+            seen.add(width)
+    assert len(seen) == len(shades)
+
+
+def test_only_classes_that_are_not_labelled_are_held_to_the_earlier_network():
+    import torch
+
+    from detector.training.detector_loss import forgetting, unpacked
+
+    earlier = {"boxes": torch.randn(1, 64, 21), "scores": torch.randn(1, len(CLASSES), 21)}
+    unlabelled = torch.tensor([label != "helmet" for label in CLASSES]).float()
+
+    def cost(label):
+        scores = earlier["scores"].clone()
+        scores[:, CLASSES.index(label)] -= 2
+        return forgetting(*unpacked(earlier | {"scores": scores}), earlier, unlabelled).item()
+
+    assert cost("helmet") == pytest.approx(0, abs=1e-5)
+    assert cost("belt") > 0.5
