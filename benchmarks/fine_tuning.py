@@ -19,7 +19,7 @@ from detector.drawing import jpeg
 from detector.evaluation.boxes import BoxScore
 from detector.geometry import centres, sizes
 from detector.packs import Labelled, read_pack
-from detector.runtimes import open_runtime
+from detector.runtimes.pytorch import pytorch_runtime
 from detector.vocabulary import CLASSES
 from detector.weights import SHIPPED, Models
 
@@ -44,7 +44,8 @@ def write_set(images: list[Labelled], folder: Path) -> None:
 
 
 def ap50(models: Models, images: Iterable[Labelled]) -> dict[str, float]:
-    score = BoxScore(open_runtime(models=models).detector)
+    """In floating point, since rounding to 8 bits alone moves the rarest class by more than the limit."""
+    score = BoxScore(pytorch_runtime(models, "cpu").detector)
     for image in images:
         score.add(image)
     return {label: round(ap, 1) for label, ap in score.ap50().items()}

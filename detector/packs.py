@@ -19,7 +19,7 @@ from detector.vocabulary import CLASSES, Joint
 
 INDEX = "index.jsonl"
 CAMERA_EXTENT = 640
-PACKS_AT_ONCE = 4
+PACKS_AT_ONCE, LARGEST = 4, 1e6
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,16 @@ class Labelled:
     extent: float = CAMERA_EXTENT  # the longer side, in pixels, of the view that it stands for
 
 
+def numbers(values: Any, least: float = -LARGEST) -> Floats:
+    if not (((array := np.array(values, float)) >= least) & (array < LARGEST)).all():
+        raise ValueError("a number is missing or out of range")
+    return array
+
+
 def boxes_in(record: dict[str, Any]) -> Detections:
     if any(len(row) != 5 for row in record["boxes"]):
         raise ValueError("a box must be [class, x1, y1, x2, y2]")
-    rows = np.array(record["boxes"], float).reshape(-1, 5)
+    rows = numbers(record["boxes"]).reshape(-1, 5)
     if not np.isin(rows[:, 0], range(len(CLASSES))).all():
         raise ValueError(f"a box's class must be from 0 to {len(CLASSES) - 1}")
     if (sizes(rows[:, 1:]) < 0).any() or 0 < rows[:, 1:].max(initial=0) <= 1:
@@ -54,10 +60,10 @@ def boxes_in(record: dict[str, Any]) -> Detections:
 
 def figures_in(record: dict[str, Any]) -> Iterator[Figure]:
     for person in record.get("people", ()):
-        joints = np.array(person["joints"], float) if person["joints"] else None
+        joints = numbers(person["joints"]) if person["joints"] else None
         if joints is not None and joints.shape != (len(Joint), 3):
             raise ValueError(f"a person's joints must be {len(Joint)} of [x, y, seen]")
-        yield Figure(np.array(person["box"], float), joints)
+        yield Figure(numbers(person["box"]).reshape(4), joints)
 
 
 def labelled(record: dict[str, Any], folder: zipfile.Path) -> Labelled:
@@ -74,7 +80,11 @@ def labelled(record: dict[str, Any], folder: zipfile.Path) -> Labelled:
         boxes_in(record),
         np.asarray(picture),
         tuple(figures_in(record)),
-        **{key: float(record[key]) for key in ("weight", "pose_weight", "extent") if key in record},
+        **{
+            key: float(numbers(record[key], 0))
+            for key in ("weight", "pose_weight", "extent")
+            if key in record
+        },
     )
 
 
@@ -113,7 +123,14 @@ def read_pack(path: Path, only: Container[int] | None = None) -> Iterator[Labell
                     yield labelled(json.loads(line), folder)
             except KeyError as error:
                 raise Unreadable(f"{INDEX}, line {number}: it has no {error}") from None
-            except (ValueError, TypeError, zipfile.BadZipFile) as error:
+            except (
+                ValueError,
+                TypeError,
+                AttributeError,
+                OverflowError,
+                OSError,
+                zipfile.BadZipFile,
+            ) as error:
                 raise Unreadable(f"{INDEX}, line {number}: {error}") from None
 
 

@@ -1,10 +1,9 @@
 """The Celery app: `celery -A sitesafety worker` and `celery -A sitesafety beat`."""
 
 import os
-from datetime import datetime
 from typing import Any
 
-from celery import Celery, schedules, signals
+from celery import Celery, beat, signals
 from django.conf import settings
 
 from sitesafety.worker.bootstep import WatchCameras
@@ -16,18 +15,15 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.steps["worker"].add(WatchCameras)
 
 
-class Every(schedules.schedule):
-    """Celery's own would wait for a clock that was set back to catch up."""
+class Scheduler(beat.Scheduler):
+    """Remembers nothing between runs, and does not wait for a clock that was set back to catch up."""
 
-    def is_due(self, last_run_at: datetime) -> Any:
-        is_ahead = self.maybe_make_aware(last_run_at) > self.now()
-        return schedules.schedstate(True, self.seconds) if is_ahead else super().is_due(last_run_at)
-
-
-app.conf.beat_schedule = {
-    task: {"task": task, "schedule": Every(every_s), "options": {"expires": every_s}}
-    for task, every_s in {"sweep": 10, "tidy": 60}.items()
-}
+    def tick(self, *arguments: Any, **options: Any) -> float:
+        for entry in self.schedule.values():
+            if entry.last_run_at > (now := entry.default_now()):
+                entry.last_run_at = now - entry.schedule.run_every
+                self.populate_heap()
+        return super().tick(*arguments, **options)
 
 
 @signals.setup_logging.connect

@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 import dj_database_url
 from filelock import FileLock
 from platformdirs import user_data_path
+lazy from psycopg_pool import ConnectionPool
 
 
 def data_dir() -> Path:
@@ -66,10 +67,19 @@ def mailer(text: str) -> dict[str, Any]:
     return {"BACKEND": "django.core.mail.backends.smtp.EmailBackend", "OPTIONS": options}
 
 
+def check_connection(connection: Any) -> None:
+    """One that is dead means that all are, and the pool would pause between trying each."""
+    try:
+        ConnectionPool.check_connection(connection)
+    except Exception:
+        connection._pool.drain()
+        raise
+
+
 def database(folder: Path) -> dict[str, Any]:
     if url := os.environ.get("DATABASE_URL"):
         try:
-            config = dict(dj_database_url.parse(url, conn_health_checks=True))
+            config = dict(dj_database_url.parse(url))
         except ValueError:  # whose text may quote the password
             config = {}
         if "postgresql" not in str(config.get("ENGINE")):
@@ -78,7 +88,13 @@ def database(folder: Path) -> dict[str, Any]:
                 "with any / # ? @ in the password percent-encoded."
             )
         # Short waits, so that a worker is back within seconds of its database.
-        pool = {"min_size": 1, "max_size": 10, "timeout": 5, "reconnect_timeout": 3}
+        pool = {
+            "min_size": 1,
+            "max_size": 10,
+            "timeout": 5,
+            "reconnect_timeout": 3,
+            "check": check_connection,
+        }
         options = {"pool": pool, "connect_timeout": 5, "tcp_user_timeout": 10_000}
         # A process that is paused within a transaction would keep its locks, and so stop all others.
         options["options"] = "-c idle_in_transaction_session_timeout=8s"

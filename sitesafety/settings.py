@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -145,7 +146,11 @@ SECURE_CSP = {
 CHANNEL_LAYERS = {
     "default": {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL]},
+        # Redis' channels are shared by all of its databases, and so by other installations.
+        "CONFIG": {
+            "hosts": [REDIS_URL],
+            "prefix": sha256(f"channels {SECRET_KEY}".encode()).hexdigest()[:12],
+        },
     }
     if REDIS_URL
     else {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}
@@ -153,12 +158,22 @@ CHANNEL_LAYERS = {
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Kombu would otherwise wait for ever on a Redis that has vanished.
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_timeout": 10,
+    "socket_connect_timeout": 5,
+    "socket_keepalive": True,
+}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_IMPORTS = ["sitesafety.worker.tasks"]
 # Prefork children could not start the decoder and inference processes, and would only cost memory.
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 2
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # nothing to remember between runs
+CELERY_BEAT_SCHEDULER = "sitesafety.celery:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": every_s, "options": {"expires": every_s}}
+    for task, every_s in {"sweep": 10, "tidy": 60}.items()
+}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

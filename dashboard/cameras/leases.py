@@ -37,7 +37,9 @@ def tick(worker: WorkerInfo, health: Mapping[int, Health]) -> list[Lease]:
     refused = set(Refusal.objects.standing().values_list("fingerprint", flat=True))
     held = Camera.objects.filter(worker=worker.id).order_by("pk")
     with transaction.atomic():
-        cameras = list(held.with_state().select_related("spell").select_for_update(of=["self"]))
+        cameras = list(
+            held.with_state().select_related("spell").select_for_update(of=["self"], no_key=True)
+        )
         steady = {c: health[c.pk] for c in cameras if goes_on_live(c, health.get(c.pk), refused)}
         renew_together(steady)
         for camera in cameras:

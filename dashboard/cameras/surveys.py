@@ -14,7 +14,9 @@ STILL_KEPT_FOR = timedelta(hours=1)
 
 @transaction.atomic
 def keep(news: Survey | Still) -> None:
-    camera = Camera.objects.select_for_update().order_by().filter(pk=news.camera_id).first()
+    camera = (
+        Camera.objects.select_for_update(no_key=True).order_by().filter(pk=news.camera_id).first()
+    )
     fields: dict[str, object]
     match news:
         case Survey() if camera and camera.aim_number == news.aim_number:

@@ -63,7 +63,7 @@ def store(record: FindingRecord) -> bool:
     row = Incident.objects.filter(pk=record.id)
     lease = record.worker_id, record.epoch
     # Missing gear is still to be seen when another takes over, but a fall that had begun is not.
-    captured_at = record.started_at if record.kind.is_urgent else record.raised_at
+    captured_at = record.started_at if Kind(record.kind).is_urgent else record.raised_at
     if camera and was_held_by_another(camera, *lease, captured_at) and not row.exists():
         return False
     site = Site.objects.filter(pk=record.site_id).first()

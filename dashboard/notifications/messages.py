@@ -62,7 +62,8 @@ def path_for(rows: Sequence[Notification]) -> str:
 
 
 def picture_for(row: Notification) -> bytes:
-    if row.contact.with_picture and row.incident and row.incident.snapshot:
+    """Every third attempt goes without, in case that the picture is what the service refuses."""
+    if row.contact.with_picture and row.attempts % 3 and row.incident and row.incident.snapshot:
         with suppress(OSError), row.incident.snapshot.open() as file:  # the news matters more
             return file.read()
     return b""

@@ -3,6 +3,7 @@
 import re
 import socket
 from contextlib import suppress
+from functools import cache
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
@@ -11,12 +12,13 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext_noop
 lazy import apprise
+lazy from apprise.apprise import set_pool_size
 lazy from apprise.attachment.memory import AttachMemory
 
 from dashboard.notifications.messages import Message
 from detector.sources import Networks
 
-SEND_WITHIN_S = 20
+SEND_WITHIN_S, MOST_AT_ONCE = 20, 1000
 NOT_AN_ADDRESS = gettext_noop("This is no address that Apprise knows, or a part of it is missing.")
 NO_MAIL_SERVER = gettext_noop(
     "No mail server is set. Set SITESAFETY_SMTP_URL, or write a whole mailtos:// address."
@@ -99,6 +101,12 @@ def service_at(url: str) -> Any:
     return service
 
 
+@cache
+def widen_pool() -> None:
+    """All sends share it, and waiting in it counts against their time, so those that hang could fill it."""
+    set_pool_size(MOST_AT_ONCE)
+
+
 def send(url: str | None, message: Message) -> str:
     """Why it failed; nothing if it was delivered."""
     if url is None:
@@ -107,6 +115,7 @@ def send(url: str | None, message: Message) -> str:
         service = service_at(url)
     except Undeliverable as error:
         return str(error)
+    widen_pool()
     picture = None
     if message.jpeg and service.attachment_support:
         picture = AttachMemory(message.jpeg, "snapshot.jpg", "image/jpeg")

@@ -100,8 +100,8 @@ def open_data(
     path: Path, told: Mapping[str, str], scratch: Path | None = None
 ) -> Iterator[DataSet]:
     """`told` says what some of its class names mean. An archive is unpacked in the folder `scratch`."""
-    path = path.absolute()
     path.stat()
+    path = path.resolve()
     if path.is_dir() or path.suffix.lower() in (".yaml", ".yml", ".json"):
         folder = path if path.is_dir() else path.parent
         is_beside_images = path.suffix.lower() == ".json" and folder.name.lower() == "annotations"
@@ -112,5 +112,5 @@ def open_data(
         yield pack_in(path)
     else:
         with TemporaryDirectory(dir=scratch, prefix=".data-") as name:
-            unpack(path, folder := Path(name).absolute())
+            unpack(path, folder := Path(name).resolve())
             yield data_in(Tree(folder, is_closed=True), folder, told)

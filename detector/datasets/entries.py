@@ -73,8 +73,10 @@ class Tree:
             self.blame(path, f"it has no {error}", place)
         except OSError as error:
             self.blame(path, error.strerror, place)
-        except (ValueError, TypeError, AttributeError, Unreadable) as error:
+        except (ValueError, Unreadable) as error:
             self.blame(path, error, place)
+        except (TypeError, AttributeError, IndexError, ArithmeticError):
+            self.blame(path, "a value is not of the kind that belongs there", place)
 
     def refuse_faults(self) -> None:
         faults, self.faults = sorted(self.faults), []

@@ -15,6 +15,7 @@ from detector.pose import skeleton
 from detector.types import Floats, Joints
 
 BODY_PX = 48  # to which the patches are scaled
+SOFTNESS = 0.7  # so that half a pixel of shift does not pass for a change
 MARGIN, REACH = (
     0.05,
     0.15,
@@ -32,7 +33,8 @@ def patch_of(frame: Frame, xyxy: Floats, scale: float) -> tuple[np.ndarray, Floa
     if min(x1, y1, frame.shape[1] - x2, frame.shape[0] - y2) < 0:
         return None
     part, size = frame.brightness[int(y1) : y2, int(x1) : x2], (int(width), int(height))
-    return cv2.resize(part, size, interpolation=cv2.INTER_AREA), np.array([x1, y1])
+    small = cv2.resize(part, size, interpolation=cv2.INTER_AREA)
+    return cv2.GaussianBlur(small, (3, 3), SOFTNESS), np.array([x1, y1])
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import openvino as ov
 import torch
 from torch.export import Dim
 
+from detector.cache import checksum
 from detector.errors import Unusable
 from detector.networks.inference import MODULES
 from detector.runtimes.quantisation import quantise
@@ -34,7 +35,8 @@ def convert(name: str, weights: Weights, path: Path) -> None:
     with TemporaryDirectory(dir=path.parent) as scratch:
         draft = Path(scratch, path.name)
         ov.save_model(model, draft, compress_to_fp16=False)
-        for suffix in (".bin", ".xml"):  # the second marks it as done
+        draft.with_suffix(".sha256").write_text(checksum(draft))
+        for suffix in (".bin", ".xml", ".sha256"):
             draft.with_suffix(suffix).replace(path.with_suffix(suffix))
 
 

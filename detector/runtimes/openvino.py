@@ -11,7 +11,7 @@ import numpy as np
 import openvino as ov
 from filelock import FileLock
 
-from detector.cache import cache_dir
+from detector.cache import cache_dir, checksum
 from detector.errors import Unusable
 from detector.runtimes.base import Network, Runtime
 from detector.types import Floats, Picture
@@ -27,13 +27,21 @@ def cached(name: str, weights: Weights) -> Path:
     return cache_dir() / f"openvino-{release}-{GRAPH_VERSION}" / f"{name}-{weights.digest[:16]}.xml"
 
 
+def is_sound(path: Path) -> bool:
+    """Damaged weights may still load, and would then see nobody."""
+    try:
+        return path.with_suffix(".sha256").read_text() == checksum(path)
+    except (FileNotFoundError, UnicodeDecodeError):
+        return False
+
+
 def convert_missing(models: Models) -> None:
     def missing() -> list[str]:
         pairs = ((name, w, cached(name, w)) for name, w in models.weights.items())
         return [
             str(part)
             for name, w, path in pairs
-            if not path.exists()
+            if not is_sound(path)
             for part in (name, w.path, path)
         ]
 

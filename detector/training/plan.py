@@ -11,7 +11,7 @@ class Optimiser:
 
 
 FROM_SCRATCH = {"detector": Optimiser("muon", 2.5e-3, 0.1), "pose": Optimiser("muon", 2e-3, 0.05)}
-FINE_TUNING = Optimiser("adamw", 1e-4, 0)
+FINE_TUNING = Optimiser("adamw", 5e-5, 0)
 BATCH = {"detector": 8, "pose": 32}
 LARGER_ON_GPU = 4
 DEFAULT_SECONDS = 600

@@ -2,6 +2,7 @@
 
 import errno
 import re
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from io import BytesIO, RawIOBase
@@ -59,11 +60,19 @@ class Body(RawIOBase):
 
     def __init__(self, response: httpx.Response) -> None:
         self.response, self.chunks, self.failure = response, response.iter_bytes(), ""
-        self.unread = memoryview(b"")
+        self.unread, self.said_s = memoryview(b""), time.monotonic()
+
+    def chunk(self) -> bytes:
+        """Some servers keep a dead stream open with empty lines."""
+        if (chunk := next(self.chunks, b"")).strip():
+            self.said_s = time.monotonic()
+        elif chunk and time.monotonic() - self.said_s > hosts.SILENCE_S:
+            raise httpx.ReadTimeout("only empty lines")
+        return chunk
 
     def peek(self) -> memoryview:
         try:
-            self.unread = self.unread or memoryview(next(self.chunks, b""))
+            self.unread = self.unread or memoryview(self.chunk())
         except httpx.HTTPError as error:
             silent = isinstance(error, httpx.TimeoutException)
             self.failure = Problem.NO_ANSWER if silent else Problem.ENDED

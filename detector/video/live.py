@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from math import inf
 from typing import Any
 
@@ -20,7 +19,7 @@ from detector.video.ring import Encoding, Ring
 from detector.video.timing import Arrival, Backlog, Pacer
 
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
-LONGEST_GAP_S = 5.0
+LONGEST_GAP_S, NO_PICTURE_FOR_S = 5.0, 25
 
 
 class LiveReader:
@@ -98,19 +97,24 @@ class LiveReader:
         self.decoding_since_s = time.monotonic()
         try:
             return stream.decode(packet)
+        except av.FFmpegError:  # a damaged packet; the next keyframe mends it
+            return []
         finally:
             self.decoding_since_s = inf
 
     def decode(self, stream: av.VideoStream, backlog: Backlog) -> None:
         encoding, is_intra_only = Encoding.of(stream), stream.cctx.codec.intra_only
+        pictured_s = time.monotonic()
         while arrival := backlog.take():
             if is_intra_only and not self.sampler.is_due(arrival.time_s):
                 continue  # no other frame needs it
             if arrival.packet.size:
                 self.ring.put(arrival.packet, arrival.time_s, encoding)
-            with suppress(av.InvalidDataError):  # a damaged packet; the next keyframe mends it
-                for frame in self.frames_in(stream, arrival.packet):
-                    if self.sampler.wants(arrival.time_s):
-                        encoding.rotation = self.source.rotation - frame.rotation
-                        self.on_frame(to_frame(frame, arrival.time_s, self.source.rotation))
-                        self.delivered = True
+            for frame in self.frames_in(stream, arrival.packet):
+                pictured_s = arrival.time_s
+                if self.sampler.wants(arrival.time_s):
+                    encoding.rotation = self.source.rotation - frame.rotation
+                    self.on_frame(to_frame(frame, arrival.time_s, self.source.rotation))
+                    self.delivered = True
+            if arrival.time_s - pictured_s > NO_PICTURE_FOR_S:
+                raise Unreadable(Problem.NO_PICTURES)

@@ -62,7 +62,7 @@ def replay(footage: Footage) -> Iterator[tuple[float, av.VideoFrame, int]]:
     for encoding, runs in groupby(footage, lambda run: run.encoding):
         decoder = encoding.decoder()
         for time_s, data in (packet for run in runs for packet in run.packets):
-            with suppress(av.InvalidDataError):
+            with suppress(av.FFmpegError):
                 for frame in decoder.decode(av.Packet(data)):
                     yield time_s, frame, encoding.rotation + frame.rotation
 

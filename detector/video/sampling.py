@@ -33,7 +33,7 @@ def sample(url: str, source: Source) -> Sample:
         codec, rate = stream.cctx.codec.canonical_name, frame_rate(stream)
         has_clock, in_bulk = container.format.name != "mpjpeg", streams.arrives_in_bulk(container)
         for packet in container.demux(stream):
-            with suppress(av.InvalidDataError):
+            with suppress(av.FFmpegError):
                 for latest in stream.decode(packet):
                     arrivals_s.append(time.monotonic())
                     stamps_s.append(latest.time or 0)

@@ -3,15 +3,21 @@
 import logging
 import os
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+
+from django.db import InterfaceError, InternalError, OperationalError, ProgrammingError
 
 from dashboard.incidents.types import ClipRecord, FindingRecord
 from dashboard.reports.types import Timesheet
 
 log = logging.getLogger(__name__)
+
+# The last is what a database gives that is not migrated yet.
+PASSING = OSError, OperationalError, InterfaceError, InternalError, ProgrammingError
+MOST_FAILURES = 3
 
 
 class Spool[Record: (FindingRecord, ClipRecord, Timesheet)]:
@@ -22,6 +28,7 @@ class Spool[Record: (FindingRecord, ClipRecord, Timesheet)]:
         self.folder = folder
         self.kind: type[Record] = kind
         self.unwritten: deque[Record] = deque()
+        self.failures: Counter[Path] = Counter()
 
     def put(self, record: Record) -> None:
         draft = self.folder / f"{time.time_ns()}-{record.id}.part"
@@ -41,17 +48,23 @@ class Spool[Record: (FindingRecord, ClipRecord, Timesheet)]:
         return sum(1 for _ in self.folder.glob("*.json")) + len(self.unwritten)
 
     def drain(self, store: Callable[[Record], object], most: int | None = None) -> None:
-        """Oldest first. If `store` raises, that record and the later ones stay."""
+        """Oldest first. While the database is away they all stay, but a faulty one blocks no other."""
         for path in sorted(self.folder.glob("*.json"))[:most]:
             try:
-                record = self.kind.from_json(path.read_text())
-            except FileNotFoundError:
+                store(self.kind.from_json(path.read_text()))
+            except FileNotFoundError:  # another worker was quicker
                 continue
-            except ValueError, KeyError, TypeError:
-                log.exception("Setting aside %s, which is damaged", path)
+            except PASSING:
+                raise
+            except Exception:
+                self.failures[path] += 1
+                if (
+                    self.failures[path] < MOST_FAILURES
+                ):  # it may have met a camera that was being removed
+                    continue
+                log.exception("Setting aside %s, which cannot be stored", path)
                 path.replace(path.with_suffix(".damaged"))
-                continue
-            store(record)
+            self.failures.pop(path, None)
             path.unlink(missing_ok=True)
         while self.unwritten:
             store(self.unwritten[0])

@@ -151,6 +151,7 @@ class Supervisor:
         if self.progress:  # lets it decide pending falls
             self.inference.order(None)
             self.listen(STOPPING_LIMIT_S)
+        self.progress = None
         self.inference.kill()
         self.decoders.run({})
         self.clipper.stop()

@@ -17,7 +17,8 @@ pytestmark = pytest.mark.slow
 
 STEP_BACK = """
 DO $$ DECLARE c record; BEGIN
-FOR c IN SELECT table_name AS name, string_agg(format('%1$I = %1$I + interval ''1 h''', column_name), ', ') AS sets
+FOR c IN SELECT table_name AS name,
+    string_agg(format('%1$I = %1$I + interval ''1 h''', column_name), ', ') AS sets
     FROM information_schema.columns
     WHERE table_schema = 'public' AND data_type = 'timestamp with time zone' GROUP BY 1
 LOOP EXECUTE format('UPDATE %I SET %s', c.name, c.sets); END LOOP; END $$
@@ -65,7 +66,7 @@ def test_a_workers_cameras_move_and_come_back_to_a_slow_starter(fleet, how):
     fleet.check()
 
 
-def test_a_worker_that_is_paused_within_a_transaction_holds_nobody_up_and_its_stale_writes_are_refused(
+def test_a_worker_paused_in_a_transaction_holds_nobody_up_and_its_stale_writes_are_refused(
     fleet,
 ):
     before, worker = fleet.holders(), fleet.workers[0]
@@ -88,8 +89,8 @@ def test_an_added_worker_gets_cameras_by_its_capacity(fleet):
     ((capacity,),) = fleet.rows("SELECT max(capacity) FROM cameras_worker")
     with fleet.start("worker", SITESAFETY_CAPACITY=str(2 * capacity)):
         fleet.settle([1, 1, 2])
-        busiest = "SELECT capacity FROM cameras_worker w JOIN cameras_camera ON worker_id = w.id GROUP BY w.id"
-        assert fleet.rows(f"{busiest} HAVING count(*) = 2") == [(2 * capacity,)]
+        busiest = "SELECT capacity FROM cameras_worker w JOIN cameras_camera ON worker_id = w.id"
+        assert fleet.rows(f"{busiest} GROUP BY w.id HAVING count(*) = 2") == [(2 * capacity,)]
         fleet.check()
 
 

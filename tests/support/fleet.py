@@ -8,6 +8,7 @@ import threading
 import time
 from collections import Counter, deque
 from contextlib import suppress
+from datetime import timedelta
 from fractions import Fraction
 from functools import cache
 
@@ -168,7 +169,7 @@ class Fleet(Compose):
         wait_for(lambda: not any(camera.acts for camera in self.cameras.values()))
         ongoing = (
             "SELECT camera_name FROM incidents_incident WHERE kind = 'no_helmet' AND ended_at IS NULL "
-            f"AND last_seen_at BETWEEN '{self.now()}'::timestamptz + interval '3 s' AND now() + interval '2 s'"
+            f"AND last_seen_at BETWEEN '{self.now() + timedelta(seconds=3)}' AND now() + interval '2 s'"
         )
         wait_for(
             lambda: len(self.rows(ongoing)) >= len(GATES)

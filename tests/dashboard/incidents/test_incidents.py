@@ -54,14 +54,31 @@ def test_an_incident_is_announced_only_once_it_is_committed(camera, transactiona
     assert heard == [record.id]
 
 
-@pytest.mark.parametrize(("seconds_after_handover", "stored"), [(-30, True), (30, False)])
+@pytest.mark.parametrize(
+    ("kind", "seconds_after_handover", "stored"),
+    [
+        (Kind.NO_HELMET, (-30, -28), True),
+        (Kind.NO_HELMET, (-30, 30), False),
+        (Kind.FALL, (-1, 1), True),
+        (Kind.FALL, (30, 31), False),
+    ],
+)
 def test_a_late_finding_counts_unless_another_worker_held_the_camera_then(
-    camera, seconds_after_handover, stored
+    camera, kind, seconds_after_handover, stored
 ):
     Camera.objects.update(lease_epoch=1)
     leases.tick(WorkerInfo(uuid7(), "other", "CPU", ()), {})
-    store(finding(camera, started_at=timezone.now() + timedelta(seconds=seconds_after_handover)))
+    started_at, raised_at = (timezone.now() + timedelta(seconds=s) for s in seconds_after_handover)
+    store(finding(camera, kind=kind, started_at=started_at, raised_at=raised_at))
     assert Incident.objects.exists() == stored
+
+
+def test_a_stale_worker_cannot_end_what_the_next_one_still_sees(camera):
+    store(record := finding(camera))
+    Camera.objects.update(lease_epoch=2)
+    Incident.objects.update(last_seen_at=record.raised_at + timedelta(seconds=20))
+    store(replace(record, ended_at=record.raised_at))
+    assert Incident.objects.get().ended_at is None
 
 
 def test_the_alarm_arrives_when_its_camera_is_gone_and_its_picture_cannot_be_saved(

@@ -3,10 +3,11 @@
 from base64 import b64decode
 
 import pytest
+from django.utils import timezone
 
 from dashboard.audit.models import Entry
 from dashboard.incidents.store import store
-from dashboard.notifications import services
+from dashboard.notifications import messages, outbox, services
 from dashboard.notifications.courier import Courier
 from dashboard.notifications.messages import Message
 from dashboard.notifications.models import Contact, Notification
@@ -140,3 +141,14 @@ def test_an_address_under_another_key_fails_visibly(site, settings):
     contact = add_contact(site, "Foreman")
     settings.SECRET_KEY = "another"
     assert services.send(contact.url, Message("Fall", "Gate")) == services.LOST
+
+
+def test_a_picture_that_is_refused_does_not_keep_the_word_of_a_fall_back(camera):
+    add_contact(camera.site, "Hook", with_picture=True)
+    store(finding(camera, kind=Kind.FALL))
+    pictured = []
+    for _ in range(3):
+        Notification.objects.update(due_at=timezone.now())
+        pictured.append(bool(messages.compose(rows := outbox.claim([])).jpeg))
+        outbox.settle(rows, "HTTP 413")
+    assert pictured == [True, True, False]

@@ -17,7 +17,7 @@ from dashboard.incidents.store import store
 from dashboard.notifications import outbox
 from dashboard.notifications.models import Notification
 from detector.vocabulary import Kind
-from sitesafety.celery import app
+from sitesafety.celery import Scheduler, app
 from sitesafety.logs import JsonLines
 from sitesafety.worker.messages import Progress
 from sitesafety.worker.reporter import Reporter
@@ -102,17 +102,22 @@ def test_a_dead_worker_and_its_camera_never_look_alive(admin_client, working, sh
 
 
 @pytest.mark.parametrize(("attempts", "shift"), [(0, timedelta(minutes=2)), (3, HOUR)])
-def test_a_clock_that_is_set_back_holds_up_neither_a_notification_nor_beat(
-    working, attempts, shift
-):
+def test_a_clock_that_is_set_back_holds_up_no_notification(working, attempts, shift):
     claimed_until = timezone.now() + shift if attempts else None
     Notification.objects.update(
         due_at=F("due_at") + shift, attempts=attempts, claimed_until=claimed_until
     )
     assert len(outbox.claim([])) == 1
-    schedule = app.conf.beat_schedule["sweep"]["schedule"]
-    assert schedule.is_due(timezone.now() + shift).is_due
-    assert not schedule.is_due(timezone.now() - timedelta(seconds=1)).is_due
+
+
+def test_beat_goes_on_when_the_clock_is_set_back(monkeypatch):
+    scheduler, sent = Scheduler(app), []
+    monkeypatch.setattr(scheduler, "apply_entry", lambda entry, **_: sent.append(entry.task))
+    scheduler.tick()
+    monkeypatch.setattr(app, "now", lambda: timezone.now() - HOUR)
+    for _ in range(4):
+        scheduler.tick()
+    assert sorted(sent) == ["sweep", "tidy"]
 
 
 def test_a_log_line_is_one_object_whatever_its_text():

@@ -162,5 +162,5 @@ def test_with_a_full_disk_the_alarm_arrives_marked_no_clip(
 @pytest.mark.parametrize("text", ["0", "-5", "50GB", "1,5", "nan"])
 def test_a_mistyped_ceiling_stops_the_start(monkeypatch, text):
     monkeypatch.setenv("LIMIT", text)
-    with pytest.raises(SystemExit, match="LIMIT must be a number of gigabytes"):
+    with pytest.raises(SystemExit, match="LIMIT must be a number above 0"):
         gigabytes("LIMIT", 100)

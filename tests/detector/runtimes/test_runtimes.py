@@ -1,5 +1,6 @@
 import ast
 import re
+import shutil
 import subprocess
 import sys
 
@@ -115,3 +116,17 @@ def test_the_weights_name_the_labels_that_the_code_assumes():
 def test_the_detector_is_valid_python_3_12_for_gpu_hosts():
     for path in (ROOT / "detector").rglob("*.py"):
         assert ast.parse(path.read_text(), path, feature_version=(3, 12))
+
+
+@pytest.mark.slow
+@pytest.mark.scoring
+def test_a_damaged_conversion_is_made_again(runtime, tmp_path, monkeypatch):
+    pose = SHIPPED.weights["pose"]
+    folder = openvino.cached("pose", pose).parent
+    shutil.copytree(folder, tmp_path / folder.name)
+    monkeypatch.setenv("SITESAFETY_CACHE_DIR", str(tmp_path))
+    numbers = openvino.cached("pose", pose).with_suffix(".bin")
+    numbers.write_bytes(bytes(numbers.stat().st_size))
+    picture = demo.yard(0)[100 : 100 + pose.size, 440 : 440 + pose.size]
+    again = openvino.openvino_runtime(SHIPPED)
+    assert again.pose([picture])[0] == pytest.approx(runtime.pose([picture])[0], abs=0.01)

@@ -3,14 +3,14 @@
 import time
 from fractions import Fraction
 from io import BytesIO
-from itertools import cycle, pairwise
+from itertools import chain, cycle, pairwise, repeat
 
 import av
 import numpy as np
 import pytest
 
 from detector.drawing import jpeg
-from detector.sources import Source
+from detector.sources import Problem, Source
 from detector.video.sampling import sample
 from tests.support.cameras import RtspCamera, http_server, send_mjpeg
 from tests.support.footage import grey, write_video
@@ -155,3 +155,25 @@ def test_the_substream_is_analysed_if_it_works(mediamtx, tmp_path, substream, wi
         reading(mediamtx.url(substream), mediamtx.url("main")) as (frames, _),
     ):
         assert wait_for(lambda: frames)[0][0].picture.shape[1] == width
+
+
+@pytest.mark.parametrize("filler", ["empty lines", "damaged pictures"])
+def test_a_stream_that_stays_open_without_pictures_is_opened_anew(monkeypatch, filler):
+    monkeypatch.setattr("detector.video.hosts.SILENCE_S", 1)
+    monkeypatch.setattr("detector.video.live.NO_PICTURE_FOR_S", 1)
+    requests = []
+
+    def respond(handler):
+        requests.append(handler)
+        good = list(map(jpeg, ramp(30)))
+        send_mjpeg(
+            handler, chain(good, repeat(good[0][:30]) if filler == "damaged pictures" else ())
+        )
+        while True:
+            handler.wfile.write(b"\r\n")
+            time.sleep(0.05)
+
+    with http_server(respond) as url, reading(url) as (frames, problems):
+        wait_for(lambda: requests[1:])
+    assert frames
+    assert problems[0] in (Problem.NO_ANSWER, Problem.NO_PICTURES)

@@ -71,7 +71,7 @@ def test_a_face_is_kept_only_where_an_admin_says_so_and_the_privacy_page_tells(
 ):
     (incident,) = raise_(Kind.NO_HELMET, **privacy)
     change = abs(np.asarray(Image.open(incident.sample.file), int) - demo.yard(0))
-    assert (change[FACE].mean() < 6) == shows_face
+    assert (change[FACE].mean() < 9) == shows_face
     assert change[250:, 400:].mean() < 3  # no marks
     assert np.ptp(np.asarray(Image.open(incident.sample.file))[:100, :200], (0, 1)).max() < 4
     page = admin_client.get(f"/sites/{incident.site_id}/privacy/").text

@@ -35,8 +35,8 @@ def test_a_finding_stays_until_it_is_stored(tmp_path):
 
 def test_a_damaged_file_is_kept_aside_and_blocks_nothing(tmp_path):
     (tmp_path / "0.json").write_text('{"id": ')
-    Spool(tmp_path, FindingRecord).put(record := finding())
-    assert drained(Spool(tmp_path, FindingRecord)) == [record]
+    (spool := Spool(tmp_path, FindingRecord)).put(record := finding())
+    assert [drained(spool) for _ in range(3)] == [[record], [], []]
     assert [path.name for path in tmp_path.iterdir()] == ["0.damaged"]
 
 
