@@ -3,6 +3,7 @@ import pytest
 from detector.runtimes import open_runtime
 from detector.video import demo
 from detector.vocabulary import Device
+from sitesafety import cli
 from tests.support import browser
 from tests.support.services import MediaMtx
 
@@ -45,3 +46,19 @@ def media(settings, tmp_path):
     """A folder of its own, since one that has seen more rounds than the database stops all deleting."""
     settings.MEDIA_ROOT = tmp_path / "media"
     return settings.MEDIA_ROOT
+
+
+@pytest.fixture
+def run(runtime, monkeypatch, capsys, tmp_path):
+    """Gives what a command printed, or fails with its message."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["sitesafety", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_:
+            cli.main()
+        if exit_.value.code:
+            raise ValueError(exit_.value.code)
+        return capsys.readouterr().out
+
+    return run

@@ -13,7 +13,16 @@ from django.db.models.functions import Now
 from django.utils.translation import gettext_noop
 
 from dashboard.cameras import coverage
-from dashboard.cameras.models import AHEAD, LEASE, Camera, Refusal, Spell, View, Worker
+from dashboard.cameras.models import (
+    AHEAD,
+    LEASE,
+    Camera,
+    CameraQuerySet,
+    Refusal,
+    Spell,
+    View,
+    Worker,
+)
 from dashboard.cameras.states import State
 from dashboard.cameras.types import Health, Lease, Survey, WorkerInfo
 from detector.rules import Rules
@@ -135,14 +144,27 @@ def take_fair_share(worker: WorkerInfo) -> None:
     # After the database was away, the others' leases have run out too, and they are about to renew them.
     free = enabled.filter(Q(worker=None) if came_within(worker_id, GRACE, "returned_at") else FREE)
     for pk in free.values_list("pk", flat=True)[: max(0, -spare)]:
-        free.filter(pk=pk).update(
-            worker=worker_id,
-            lease_epoch=F("lease_epoch") + 1,
-            leased_at=Now(),
-            leased_until=Now() + LEASE,
-            problem="",
-            fault="",
-        )
+        take(free.filter(pk=pk), worker_id)
+
+
+@transaction.atomic
+def take(row: CameraQuerySet, worker_id: UUID) -> None:
+    camera = (
+        row.with_state().select_related("spell").select_for_update(of=["self"], no_key=True).first()
+    )
+    if not camera:
+        return
+    until = camera.now + LEASE
+    fields = {
+        "worker_id": worker_id,
+        "leased_at": camera.now,
+        "leased_until": until,
+        "problem": "",
+        "fault": "",
+    }
+    if row.update(lease_epoch=F("lease_epoch") + 1, **fields):
+        vars(camera).update(fields)
+        coverage.note(camera, None)
 
 
 def lease_of(camera: Camera, worker_id: UUID, refused: Collection[str]) -> Lease:

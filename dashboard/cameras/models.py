@@ -208,7 +208,10 @@ class Camera(models.Model):
 
     @property
     def is_analysed(self) -> bool:
-        return self.analysed_at is not None and abs(self.now - self.analysed_at) < LIVE_WITHIN
+        """By its present worker, so that a handover is a gap too."""
+        if not (at := self.analysed_at):
+            return False
+        return abs(self.now - at) < LIVE_WITHIN and not at < (self.leased_at or at) <= self.now
 
     @property
     def state(self) -> State:

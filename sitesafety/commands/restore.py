@@ -16,5 +16,5 @@ def run(arguments: argparse.Namespace) -> int:
     with options.database_of(arguments):
         about = restore(arguments.path)
     print(f"Restored {sum(about['rows'].values()):,} rows and {about['files']:,} files.")
-    print("Nothing old is deleted until a system admin resumes that under Sites → Storage.")
+    print("Nothing old is deleted until a system admin resumes that under System → Storage.")
     return 0

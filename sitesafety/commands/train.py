@@ -1,6 +1,7 @@
 """Train the detector or the pose network on labelled images, by default from the shipped weights."""
 
 import argparse
+import signal
 from dataclasses import replace
 from pathlib import Path
 
@@ -80,6 +81,8 @@ def plan_of(given: argparse.Namespace, start: Weights, *, on_gpu: bool) -> plan.
 def run(arguments: argparse.Namespace) -> int:
     start, on_gpu = models_in(arguments.weights), runs_on_cuda(arguments.device)
     made = plan_of(arguments, start.weights[arguments.network], on_gpu=on_gpu)
+    for number in (signal.SIGINT, signal.SIGTERM):  # both leave a checkpoint
+        signal.signal(number, signal.default_int_handler)
     device = "cuda" if on_gpu else "cpu"
     train(
         Order(

@@ -57,7 +57,8 @@ class Doctor:
         is_file = connection.vendor == "sqlite"
         try:
             if not is_file:  # the pool would only say that it timed out
-                connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+                with connection.wrap_database_errors:
+                    connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
             if not has_tables():
                 return "none yet; the first start makes it"
             if (

@@ -34,6 +34,9 @@ def system(tmp_path_factory, runtime):
 
 @pytest.fixture
 def fleet(system):
+    for worker in system.workers:
+        if worker.popen.poll() is not None:  # left by a test that failed
+            worker.start()
     system.settle()
     system.began_at = system.now()
     yield system

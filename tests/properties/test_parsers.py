@@ -182,7 +182,7 @@ def test_a_pack(tmp_path, index):
 
 @settings(max_examples=200)
 @given(some.data())
-def test_a_spoiled_record_in_the_spool_blocks_no_other(db, media, data):
+def test_a_spoiled_record_in_the_spool_blocks_no_other(transactional_db, media, data):
     from dashboard.incidents.store import store
 
     with TemporaryDirectory() as name:

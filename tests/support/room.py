@@ -15,7 +15,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from dashboard.accounts.models import Role
-from dashboard.cameras.models import Camera, Worker
+from dashboard.cameras.models import LEASE, Camera, Worker
 from dashboard.incidents.store import store
 from dashboard.live import push
 from dashboard.sites.models import Site
@@ -48,8 +48,9 @@ class Room(ExitStack):
         self.chromium, self.errors = chromium, []
         self.site = Site.objects.create(name="North", time_zone="Europe/Berlin")
         self.worker = Worker.objects.create(
-            id=uuid7(), host="rack-1", device="CPU", seen_at=self.far
+            id=uuid7(), host="rack-1", device="CPU", seen_at=timezone.now()
         )
+        self.every(0.5, self.vouch)
         listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         config = uvicorn.Config(
@@ -70,14 +71,28 @@ class Room(ExitStack):
         self.server.should_exit = True
         self.thread.join()
 
-    @property
-    def far(self):
-        """A time that no lease outlasts."""
-        return timezone.now() + timedelta(days=1)
+    def every(self, seconds, job):
+        """Until the returned event is set."""
+        stopped = threading.Event()
+
+        def run():
+            while not stopped.wait(seconds):
+                job()
+            connection.close()
+
+        (thread := threading.Thread(target=run)).start()
+        self.callback(thread.join)
+        self.callback(stopped.set)
+        return stopped
+
+    def vouch(self):
+        Worker.objects.filter(pk=self.worker.pk).update(seen_at=(now := timezone.now()))
+        (held := Camera.objects.filter(worker=self.worker)).update(leased_until=now + LEASE)
+        held.exclude(analysed_at=None).update(analysed_at=now)
 
     def camera(self, name, site=None, **fields):
-        live = {"worker": self.worker, "leased_at": timezone.now() - timedelta(minutes=1)}
-        live |= {"leased_until": self.far, "analysed_at": self.far}
+        live = {"worker": self.worker, "leased_at": (now := timezone.now()) - timedelta(minutes=1)}
+        live |= {"leased_until": now + LEASE, "analysed_at": now}
         return add_camera(name, site or self.site, **live | fields)
 
     def raise_(self, camera, kind, **fields):
@@ -86,21 +101,16 @@ class Room(ExitStack):
 
     def film(self):
         """Pushes a picture of each camera that is watched, until the returned event is set."""
-        stopped, pictures = threading.Event(), {px: jpeg(px) for px in (384, 768, 1280)}
+        pictures = {px: jpeg(px) for px in (384, 768, 1280)}
 
-        def run():
-            while not stopped.wait(0.4):
-                watched = Camera.objects.filter(
-                    watched_until__gt=timezone.now(), analysed_at__gt=timezone.now()
-                )
-                for pk, px in watched.values_list("pk", "watched_px"):
-                    push.picture(pk, pictures[px], 0.1)
-            connection.close()
+        def push_all():
+            watched = Camera.objects.filter(watched_until__gt=timezone.now()).exclude(
+                analysed_at=None
+            )
+            for pk, px in watched.values_list("pk", "watched_px"):
+                push.picture(pk, pictures[px], 0.1)
 
-        (thread := threading.Thread(target=run)).start()
-        self.callback(thread.join)
-        self.callback(stopped.set)
-        return stopped
+        return self.every(0.4, push_all)
 
     def page_of(self, name, role=Role.SUPERVISOR, **options):
         """Logged in, and not yet on any page."""

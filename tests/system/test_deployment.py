@@ -61,7 +61,7 @@ def test_behind_tls_the_wall_is_live_weights_are_switched_and_a_blind_camera_ale
 
             wait_for(lambda: len(server.rows("SELECT 1 FROM incidents_incident")) >= 4)
             inference, tracked = server.child_with("libopenvino"), server.incidents()
-            browser.go(page, "Models")
+            browser.go(page, "System", "Models")
             assert (
                 4 * 2**20 < len(weights) < MOST_WEIGHTS_BYTES
             )  # past the usual limit of a request

@@ -162,11 +162,20 @@ def test_steady_cameras_cost_a_tick_no_query_each_and_still_earn_monitored_time(
 
     def tick():
         leases.tick(worker, {camera.pk: Health(time.monotonic(), "") for camera in cameras})
-        return set(Spell.objects.values_list("state", "until"))
+        return set(Spell.objects.exclude(state="connecting").values_list("state", "until"))
 
-    before = [tick() for _ in range(2)][-1]
+    before = [tick() for _ in range(3)][-1]
     with CaptureQueriesContext(connection) as queries:
         ((state, until),) = tick()
     assert len(queries) < len(cameras)
     assert state == "live"
     assert until > max(at for _, at in before)
+
+
+def test_even_the_quickest_handover_is_a_gap(camera):
+    for worker in (FIRST, SECOND):
+        tick(worker)
+        assert Camera.objects.with_state().get().state is State.CONNECTING
+        tick(worker, {camera.pk: Health(time.monotonic(), "")})
+        leases.resign(worker)
+    assert list(Spell.objects.values_list("state", flat=True)) == ["live", "connecting"] * 2
