@@ -143,7 +143,8 @@ class Scene:
 
     def news_of_fall(self, case: Case) -> Finding | None:
         fall, limit_s = case.fall, self.rules.down_after_s
-        if not case.down and fall.lying and not fall.has_fallen:  # perhaps the one who was lost
+        # Perhaps the one who was lost. Whoever was seen to drop has had a fall of their own.
+        if not case.down and fall.lying and not fall.descent:
             urgent = (finding for finding in self.memory.waiting if finding.kind.is_urgent)
             if lost := likeliest(urgent, lambda finding: distance(finding.trace, case.trace)):
                 del self.memory.waiting[lost]

@@ -1,30 +1,42 @@
 """Trains YOLOv5s from nothing, with or without BoT, once for each seed, and prints a line of scores each.
 
-python -m recipes.ablation bot|stock VAL_PACK PACK... [--steps N] [--seeds N]
+python -m recipes.ablation bot|stock VAL_PACK PACK... [--steps N] [--seeds N] [--small]
+--small is for a CPU: it keeps the shipped layers that both share before they differ, and trains the rest.
 """
 
 import argparse
 import json
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import torch
 
 from detector.evaluation.boxes import BoxScore
-from detector.networks.yolo_bot import ARCHITECTURES
+from detector.networks.inference import loaded
+from detector.networks.yolo_bot import ARCHITECTURES, yolo_bot
 from detector.packs import read_pack, read_packs
 from detector.runtimes.pytorch import pytorch_runtime
 from detector.training.lessons import DetectorLesson
 from detector.training.loop import Trainer, save_weights
 from detector.training.pixels import hold
-from detector.training.plan import FROM_SCRATCH
-from detector.weights import Models
+from detector.training.plan import FROM_SCRATCH, Optimiser
+from detector.weights import SHIPPED, Models
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 NO_WORKERS = "coco", "lsp", "lspet"
-SIZE = 320
-BATCH, LOADERS = (128, 4) if DEVICE == "cuda" else (4, 0)
+LOADERS = 4 if DEVICE == "cuda" else 0
+# The input size, the batch and the optimiser.
+FULL, SMALL = (320, 128, FROM_SCRATCH["detector"]), (256, 8, Optimiser("adamw", 1e-3, 0.05))
+SHARED_LAYERS = 8
+
+
+def borrow_backbone(network: Any) -> None:
+    shipped: Any = loaded(yolo_bot(), SHIPPED.weights["detector"])
+    for index in range(SHARED_LAYERS):
+        network.model[index] = shipped.model[index].requires_grad_(False)
 
 
 def main() -> None:
@@ -34,20 +46,24 @@ def main() -> None:
     parser.add_argument("packs", type=Path, nargs="+")
     parser.add_argument("--steps", type=int, default=1500)
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--small", action="store_true")
     arguments = parser.parse_args()
+    size, batch, optimiser = SMALL if arguments.small else FULL
     held = hold(image for image in read_packs(arguments.packs) if image.source not in NO_WORKERS)
     for seed in range(arguments.seeds):
         torch.manual_seed(seed)
         network = ARCHITECTURES[arguments.architecture]()
-        trainer = Trainer(
-            DetectorLesson(network, SIZE), FROM_SCRATCH["detector"], DEVICE, DEVICE == "cuda"
-        )
+        lesson = DetectorLesson(network, size)
+        if arguments.small:
+            borrow_backbone(network)
+        trainer = Trainer(lesson, optimiser, DEVICE, DEVICE == "cuda")
         torch.manual_seed(seed)  # again, so that both architectures see the same pictures
         torch.backends.cudnn.benchmark = True
-        *_, last = trainer.run(held, np.linspace(0, 1, arguments.steps).tolist(), BATCH, LOADERS)
-        torch.backends.cudnn.benchmark = False
+        began_s = time.monotonic()
+        *_, last = trainer.run(held, np.linspace(0, 1, arguments.steps).tolist(), batch, LOADERS)
+        torch.backends.cudnn.benchmark, seconds = False, round(time.monotonic() - began_s)
         with TemporaryDirectory() as folder:
-            record = {"size": str(SIZE), "architecture": arguments.architecture}
+            record = {"size": str(size), "architecture": arguments.architecture}
             save_weights(trainer.average, Path(folder, "detector.safetensors"), record)
             score = BoxScore(pytorch_runtime(Models(Path(folder)), DEVICE).detector)
         for image in read_pack(arguments.val):
@@ -56,6 +72,7 @@ def main() -> None:
             "architecture": arguments.architecture,
             "seed": seed,
             "steps": trainer.steps,
+            "seconds": seconds,
             "parameters": sum(param.numel() for param in network.parameters()),
             "loss": round(last.sum().item(), 3),
             "ap50": {label: round(ap, 1) for label, ap in score.ap50().items()},

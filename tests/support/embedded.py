@@ -19,7 +19,7 @@ class Server(Process):
         )
 
     def rows(self, query):
-        wait_for(lambda: self.url in self.output or self.popen.poll() is not None, 120)
+        wait_for(lambda: "SiteSafety is at" in self.output or self.popen.poll() is not None, 120)
         with closing(sqlite3.connect(self.data / "db.sqlite3")) as database:
             return database.execute(query).fetchall()
 

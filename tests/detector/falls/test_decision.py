@@ -248,3 +248,9 @@ def test_a_track_that_passes_to_the_next_walker_at_the_bottom_edge_has_not_falle
         seen = (first | second).get(tenth)
         watch.observe(seen and leaving(tenth / 10, *seen), tenth / 10)
     assert not watch.has_fallen
+
+
+def test_a_new_fall_is_not_taken_for_the_end_of_one_that_another_worker_left_open():
+    (earlier,) = Stage(10).play(lambda t: [Actor(topples(t))], 5)
+    (later,) = Stage(10, resumed=[earlier]).play(lambda t: [Actor(topples(t - 10))], 15, start_s=10)
+    assert (later.kind, later.is_new, later.id != earlier.id) == (Kind.FALL, True, True)
