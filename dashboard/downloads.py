@@ -1,6 +1,8 @@
 """Responses that a browser saves as a file."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
+from tempfile import TemporaryFile
+from typing import IO
 
 from asgiref.sync import sync_to_async
 from django.http import HttpResponse, StreamingHttpResponse
@@ -17,6 +19,14 @@ def headers(name: str, content_type: str) -> dict[str, str | None]:
 
 def download(content: bytes, name: str, content_type: str) -> HttpResponse:
     return HttpResponse(content, headers=headers(name, content_type))
+
+
+def written(write: Callable[[IO[bytes]], None]) -> Iterator[bytes]:
+    """For a format that must be whole before its first byte is sent."""
+    with TemporaryFile() as file:
+        write(file)
+        file.seek(0)
+        yield from iter(lambda: file.read(2**18), b"")
 
 
 def streamed(chunks: Iterator[bytes], name: str, content_type: str) -> StreamingHttpResponse:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from datetime import UTC
 from itertools import chain
-from tempfile import TemporaryFile
 
 from dashboard import spreadsheets
+from dashboard.downloads import written
 from dashboard.incidents import paging
 from dashboard.incidents.models import IncidentQuerySet
 from dashboard.sites.models import Site
@@ -47,8 +47,5 @@ def fits_a_workbook(incidents: IncidentQuerySet) -> bool:
 
 
 def as_xlsx(incidents: IncidentQuerySet) -> Iterator[bytes]:
-    with TemporaryFile() as file:
-        rows = chain([HEADING], chain.from_iterable(row_groups(incidents)))
-        spreadsheets.write_workbook({"Incidents": rows}, file)
-        file.seek(0)
-        yield from iter(lambda: file.read(2**18), b"")
+    rows = chain([HEADING], chain.from_iterable(row_groups(incidents)))
+    return written(lambda file: spreadsheets.write_workbook({"Incidents": rows}, file))

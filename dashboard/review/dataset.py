@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from tempfile import TemporaryFile
+from typing import IO
 from zipfile import ZipFile
 
 from django.db.models import Count, Q, QuerySet
 
 from dashboard import spreadsheets
+from dashboard.downloads import written
 from dashboard.incidents.models import IncidentQuerySet, Review, Sample
 from dashboard.incidents.types import Label
 from detector.vocabulary import CLASSES
@@ -76,9 +77,9 @@ def files_of(samples: list[Sample]) -> Iterator[tuple[str, bytes | str]]:
 
 
 def as_zip(samples: list[Sample]) -> Iterator[bytes]:
-    with TemporaryFile() as file:
+    def write(file: IO[bytes]) -> None:
         with ZipFile(file, "w") as archive:
             for name, content in files_of(samples):
                 archive.writestr(name, content)
-        file.seek(0)
-        yield from iter(lambda: file.read(2**18), b"")
+
+    return written(write)

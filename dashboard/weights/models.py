@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
@@ -7,6 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from dashboard.cameras.models import Worker
 from dashboard.claims import Claimable
 from dashboard.sites.models import NAME_LENGTH
 from dashboard.wording import translated
@@ -75,6 +77,11 @@ class WeightSet(Claimable):
 
     def __str__(self) -> str:
         return self.name if self.folder else str(_("Installed weights"))
+
+    def is_used_by(self, worker: Worker, stored: Iterable[WeightSet]) -> bool:
+        """The installed ones change with an upgrade, so they are whatever was not uploaded."""
+        is_uploaded = any(each.folder and each.digest == worker.weights for each in stored)
+        return worker.weights == self.digest or not (self.folder or is_uploaded)
 
     @property
     def doubted(self) -> list[str]:

@@ -18,7 +18,7 @@ def page(request: HttpRequest, form: WeightsForm, images_form: ImagesForm) -> Ht
     active, *earlier = WeightSet.objects.in_turn()
     sets = [active, *WeightSet.objects.exclude(pk=active.pk)]
     ready, workers = [w for w in sets if w.state == State.READY], list(Worker.objects.alive())
-    switched = sum(not w.weights_problem and active.digest in ("", w.weights) for w in workers)
+    switched = sum(active.is_used_by(worker, sets) for worker in workers)
     basis = Basis.objects.first()
     context = {
         "form": form,

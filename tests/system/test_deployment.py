@@ -7,8 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from dashboard.weights.types import MOST_WEIGHTS_BYTES
+from detector.video import demo
 from tests.support import browser
 from tests.support.embedded import Server
+from tests.support.footage import write_video
 from tests.support.processes import (
     ROOT,
     Process,
@@ -44,11 +46,12 @@ def prometheus(folder, port, target):
 
 
 def test_behind_tls_the_wall_is_live_weights_are_switched_and_a_blind_camera_alerts(
-    tmp_path, runtime, gate_video
+    tmp_path, runtime
 ):
     tls, port, weights = free_port(), free_port(), altered()
     settings = {"SITESAFETY_URL": f"https://localhost:{tls}", "SITESAFETY_METRICS_TOKEN": "secret"}
-    cameras = "--camera", gate_video, "--camera", f"rtsp://127.0.0.1:{free_port()}/dead"
+    video = write_video(tmp_path / "a.mp4", [demo.with_clock(demo.yard(0), n / 10) for n in range(30)])
+    cameras = "--camera", video, "--camera", f"rtsp://127.0.0.1:{free_port()}/dead"
     with Server(tmp_path, *cameras, **settings) as server, caddy(tmp_path, tls, server):
         link = browser.setup_link(server)
         wait_for(lambda: listens(tls) and list(tmp_path.glob("caddy/certificates/**/*.crt")))
@@ -59,8 +62,7 @@ def test_behind_tls_the_wall_is_live_weights_are_switched_and_a_blind_camera_ale
             assert httpx.get(f"{server.url}/readyz").status_code == 200
             assert httpx.get(f"{server.url}/login/").headers["Location"].startswith("https://")
 
-            wait_for(lambda: len(server.rows("SELECT 1 FROM incidents_incident")) >= 4)
-            inference, tracked = server.child_with("libopenvino"), server.incidents()
+            inference = server.child_with("libopenvino")
             browser.go(page, "System", "Models")
             assert (
                 4 * 2**20 < len(weights) < MOST_WEIGHTS_BYTES
@@ -78,7 +80,8 @@ def test_behind_tls_the_wall_is_live_weights_are_switched_and_a_blind_camera_ale
                     "Workers on it: 1 of 1"
                 )
             assert server.output.count("Analysing with the weights") == 2
-            assert (inference.is_running(), server.incidents()) == (True, tracked)
+            assert inference.is_running()
+            assert server.incidents().count(("no_helmet", "live")) == 1
 
             def alerts():
                 found = httpx.get(f"http://127.0.0.1:{port}/api/v1/alerts").json()["data"]["alerts"]
