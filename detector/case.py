@@ -43,6 +43,14 @@ class Case:
     def down(self) -> Finding | None:
         return self.open.get(Kind.FALL) or self.open.get(Kind.PERSON_DOWN)
 
+    @property
+    def is_undecided(self) -> bool:
+        """Never looked at, or last seen in a breach that is not raised yet."""
+        return not self.looks or any(
+            run.latest is Verdict.MISSING and kind not in self.open
+            for kind, run in self.runs.items()
+        )
+
     def look_every_s(self, ruled: frozenset[Kind]) -> float:
         """Often while anything about them is being decided. `ruled` are the rules where they stand."""
         is_pending = any(

@@ -12,13 +12,14 @@ from detector.geometry import footing
 from detector.memory import Memory, distance, has_become_another, likeliest
 from detector.motion import Motion
 from detector.rules import Rule, Rules, ZoneKind
-from detector.search import Search, View
+from detector.search import URGENT, Search, View
 from detector.tracking import DOUBTED, Track, Tracker, boxes_of
 from detector.types import Finding, Floats
 from detector.vocabulary import Item, Kind, Verdict
 
 # Those who move are followed by their joints: in every frame only while they may be falling.
 POSE_EVERY_S, STILL_POSE_EVERY_S = 0.17, 1.0
+LATE_FOR_DECIDING_S = 1.0  # three looks at this pace still raise a violation in time
 
 
 class Scene:
@@ -63,8 +64,12 @@ class Scene:
                 yield case, waited_s, case.look_every_s(frozenset(self.rules_for(case)))
 
     def due_a_look(self) -> list[tuple[float, Case]]:
-        """With how overdue each is."""
-        return [(waited / due, case) for case, waited, due in self.lateness() if waited >= due]
+        """With how overdue each is. Where looks are scarce, a decision goes before any routine."""
+        return [
+            (waited / due + URGENT * (waited >= LATE_FOR_DECIDING_S and case.is_undecided), case)
+            for case, waited, due in self.lateness()
+            if waited >= due
+        ]
 
     @property
     def gear_delay_s(self) -> float:

@@ -95,6 +95,14 @@ def test_on_the_least_allowance_every_camera_gets_its_looks_and_its_fall_in_time
     assert max(f.raised_s for f in findings) < demo.LANDS_AT_S + 1.2
 
 
+def test_a_newcomers_violation_does_not_wait_for_everyone_elses_routine(pipeline):
+    settled = [Scene(HELMET) for _ in range(5)]
+    play(pipeline, settled, pacing, 0, 3)
+    scarce = Allowance(views=1, looks=0)
+    (finding,) = play(pipeline, [*settled, Scene(HELMET)], pacing, 3, 7.5, allowance=scarce)
+    assert (finding.kind, finding.start_s > 3) == (Kind.NO_HELMET, True)
+
+
 def test_long_steps_cut_gear_first_and_short_ones_give_it_back():
     governor, allowances = Governor(batch=4), []
     for step_s in [0.5] * 20 + [0.05] * 20:

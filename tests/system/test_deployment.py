@@ -50,7 +50,9 @@ def test_behind_tls_the_wall_is_live_weights_are_switched_and_a_blind_camera_ale
 ):
     tls, port, weights = free_port(), free_port(), altered()
     settings = {"SITESAFETY_URL": f"https://localhost:{tls}", "SITESAFETY_METRICS_TOKEN": "secret"}
-    video = write_video(tmp_path / "a.mp4", [demo.with_clock(demo.yard(0), n / 10) for n in range(30)])
+    video = write_video(
+        tmp_path / "a.mp4", [demo.with_clock(demo.yard(0), n / 10) for n in range(30)]
+    )
     cameras = "--camera", video, "--camera", f"rtsp://127.0.0.1:{free_port()}/dead"
     with Server(tmp_path, *cameras, **settings) as server, caddy(tmp_path, tls, server):
         link = browser.setup_link(server)
