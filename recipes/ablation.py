@@ -7,6 +7,8 @@ python -m recipes.ablation bot|stock VAL_PACK PACK... [--steps N] [--seeds N] [-
 import argparse
 import json
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -68,11 +70,13 @@ def main() -> None:
             score = BoxScore(pytorch_runtime(Models(Path(folder)), DEVICE).detector)
         for image in read_pack(arguments.val):
             score.add(image)
+        forward = partial(score.detector, [np.zeros((192, 320, 3), np.uint8)])
         result = {
             "architecture": arguments.architecture,
             "seed": seed,
             "steps": trainer.steps,
             "seconds": seconds,
+            "ms_for_320x192": round(1000 * min(timeit.repeat(forward, number=1, repeat=50)), 1),
             "parameters": sum(param.numel() for param in network.parameters()),
             "loss": round(last.sum().item(), 3),
             "ap50": {label: round(ap, 1) for label, ap in score.ap50().items()},

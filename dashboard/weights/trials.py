@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from dashboard import claims
-from dashboard.incidents.models import Review, Sample
+from dashboard.incidents.models import Origin, Review, Sample
 from dashboard.weights.models import Basis, State, WeightSet
 from dashboard.weights.types import UPLOADED, Question, Result, Trial
 from detector.vocabulary import Item, Kind
@@ -23,6 +23,8 @@ def reviews_now() -> dict[str, str]:
     samples = samples.exclude(is_blurred=True, incident__kind=Kind.NO_HELMET).order_by(
         "-incident__raised_at"
     )
+    if (real := samples.exclude(incident__origin=Origin.DEMO)).exists():
+        samples = real
     return {
         str(pk): review
         for review in (Review.FALSE, Review.CONFIRMED)

@@ -91,7 +91,7 @@ def record_of(
 ) -> FindingRecord:
     """`about` has the fields that say where it comes from."""
     spot, zone, xyxy = None, "", finding.trace.xyxy
-    if shown and jpeg and about["origin"] != "demo":
+    if shown and jpeg:
         about = about | samples.for_training(shown, finding)
     if shown:
         shape = shown.frame.shape

@@ -37,6 +37,7 @@ function show(index) {
   for (const value of ["confirmed", "false", "exempt"]) button(value).ariaDisabled = card?.dataset.review !== "unreviewed";
   showEvidence(byId("snapshot"), card?.dataset.snapshot);
   showEvidence(clip, card?.dataset.clip);
+  byId("clip-absent").hidden = !(byId("clip-awaited").hidden = !card?.hasAttribute("data-awaits-clip"));
   if (!card?.dataset.clip) clip.load();
   else if (!matchMedia("(prefers-reduced-motion)").matches) clip.play().catch(() => {});
   if (!card) byId("done").querySelector("a").focus();

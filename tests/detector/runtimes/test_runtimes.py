@@ -12,7 +12,7 @@ from detector.detection import decode, detect
 from detector.evaluation.boxes import BoxScore, average_precision
 from detector.frames import Frame
 from detector.packs import read_pack
-from detector.runtimes import openvino
+from detector.runtimes import cuda_is_usable, openvino
 from detector.subjects import Subject
 from detector.verification import verify
 from detector.video import demo
@@ -130,3 +130,12 @@ def test_a_damaged_conversion_is_made_again(runtime, tmp_path, monkeypatch):
     picture = demo.yard(0)[100 : 100 + pose.size, 440 : 440 + pose.size]
     again = openvino.openvino_runtime(SHIPPED)
     assert again.pose([picture])[0] == pytest.approx(runtime.pose([picture])[0], abs=0.01)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not cuda_is_usable(), reason="it needs an NVIDIA GPU")
+def test_cuda_graphs_give_each_picture_of_any_batch_its_own_result():
+    graphs, plain = pytorch("cuda").detector, pytorch("cpu").detector
+    for count in (3, 1, 4, 2):
+        pictures = [demo.yard(0)[64:384, 32 * n : 32 * n + 320] for n in range(9, 9 + count)]
+        assert np.tanh(graphs(pictures)) == pytest.approx(np.tanh(plain(pictures)), abs=0.1)
