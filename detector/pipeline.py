@@ -11,7 +11,6 @@ from detector.finder import Finder
 from detector.frames import Frame
 from detector.overlay import Overlay
 from detector.pose import estimator
-from detector.pose.likeness import Likeness
 from detector.ppe import evidence
 from detector.ppe.calibration import Calibration
 from detector.rules import Rules
@@ -132,14 +131,12 @@ class Pipeline:
         return reports
 
     def follow_joints(self, reports: list[Report], looked_at: set[Case]) -> set[Track]:
-        due = [(r, track) for r in reports for track in r.scene.due_a_pose(looked_at)]
-        wanted = [(r, t) for r, t in due if not r.scene.recognises(t, r.frame, looked_at)]
+        wanted = [(r, track) for r in reports for track in r.scene.due_a_pose(looked_at)]
         subjects = [replace(subject(r.frame, t), is_steady=r.scene.is_steady(t)) for r, t in wanted]
         estimates = estimator.estimate(self.runtime.pose, subjects)
         for (report, track), joints in zip(wanted, estimates, strict=True):
             track.follow(joints, report.frame.time_s)
-            track.likeness = Likeness.of(report.frame, track.xyxy, track.joints)
-        return {track for _, track in due}
+        return {track for _, track in wanted}
 
     def reconsider(self, due: list[tuple[Report, Case]]) -> None:
         """A track can slide onto a chair, on which the pose network will still draw a skeleton."""

@@ -8,7 +8,6 @@ import pytest
 
 from detector.frames import Frame
 from detector.pipeline import Allowance, Pipeline
-from detector.pose.likeness import Likeness
 from detector.rules import Rules
 from detector.scene import Scene
 from detector.video import actors, demo
@@ -56,7 +55,7 @@ def pacing(time_s):
     [
         pytest.param(lambda t: demo.with_clock(demo.empty_yard(), t), 10, 0, id="empty"),
         pytest.param(lambda t: demo.yard(0), 4, 11, id="standing"),
-        pytest.param(pacing, 16, 45, id="pacing"),
+        pytest.param(pacing, 16, 62, id="pacing"),
     ],
 )
 def test_a_hundred_frames_in_which_nothing_happens_take_few_runs(
@@ -123,25 +122,3 @@ def test_strain_is_told_only_when_gear_keeps_being_late():
         second for second, delay_s in enumerate(delays) if governor.is_strained(second, delay_s)
     ]
     assert strained == list(range(33, 44))
-
-
-@pytest.mark.parametrize(
-    ("across", "down", "degrees", "is_found"),
-    [(13, 2, 0, True), (-9, -5, 0, True), (0, 16, 0, False), (0, 0, 12, False), (200, 0, 0, False)],
-)
-def test_a_walker_is_followed_by_their_looks_unless_they_drop_tip_or_leave(
-    across, down, degrees, is_found
-):
-    def frame(xyxy, degrees, time_s):
-        picture = demo.empty_yard().copy()
-        actors.draw(picture, actors.figure(280, 0), xyxy, degrees)
-        return Frame(picture, time_s)
-
-    xyxy, joints = np.array([324.0, 120, 436, 400]), body(380, 400, 280).joints
-    likeness = Likeness.of(frame(xyxy, 0, 0), xyxy, joints)
-    moved = xyxy + (across, down) * 2
-    found = likeness.find(frame(moved, degrees, 0.2), joints)
-    assert found == (
-        pytest.approx(joints + np.array([across, down, 0]), abs=2.5) if is_found else None
-    )
-    assert likeness.find(frame(xyxy, 0, 1.1), joints) is None
