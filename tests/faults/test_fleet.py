@@ -58,6 +58,12 @@ def test_a_workers_cameras_move_and_come_back_to_a_slow_starter(fleet, how):
     fleet.settle([4])
     assert fleet.gaps_since(fleet.began_at) == moved(before, fleet.holders()) != set()
     fleet.fall()
+    wait_for(
+        lambda: (
+            len(fleet.rows("SELECT 1 FROM incidents_incident WHERE kind = 'fall'"))
+            >= fleet.falls.total()
+        )
+    )
 
     worker.start()
     if how == "killed":  # and its networks take 20 s to load, in which it must take no camera
