@@ -11,6 +11,7 @@ from detector.finder import Finder
 from detector.frames import Frame
 from detector.overlay import Overlay
 from detector.pose import estimator
+from detector.pose.likeness import Likeness
 from detector.ppe import evidence
 from detector.ppe.calibration import Calibration
 from detector.rules import Rules
@@ -59,6 +60,7 @@ class Allowance:
 
     views: int
     looks: int
+    is_short: bool = False  # then steady walkers may be followed by their looks
 
 
 UNLIMITED = Allowance(sys.maxsize, sys.maxsize)
@@ -95,27 +97,27 @@ class Pipeline:
         """Takes at most one frame per scene, each later than the scene's last."""
         reports = [Report(scene, frame, scene.begin(frame)) for scene, frame in frames]
         views = ((overdue, (r, view)) for r in reports for overdue, view in r.scene.due_views())
-        return self.analyse(reports, most_overdue(views, allowance.views), allowance.looks)
+        return self.analyse(reports, most_overdue(views, allowance.views), allowance)
 
     def inspect(self, picture: Picture, rules: Rules = ALL_GEAR) -> Report:
         """A still picture, in all of its views at once."""
         scene, frame = Scene(rules), Frame(picture, 0)
         report = Report(scene, frame, scene.begin(frame))
         views = [(report, view) for view in (scene.search.whole, *scene.search.others)]
-        return self.analyse([report], views, UNLIMITED.looks)[0]
+        return self.analyse([report], views, UNLIMITED)[0]
 
     def analyse(
-        self, reports: list[Report], views: list[tuple[Report, View]], most_looks: int
+        self, reports: list[Report], views: list[tuple[Report, View]], allowance: Allowance
     ) -> list[Report]:
         wholes = self.finder.find([(report.scene, report.frame, view) for report, view in views])
         looks = ((overdue, case) for r in reports for overdue, case in r.scene.due_a_look())
-        chosen = set(most_overdue(looks, most_looks))
-        posed = self.follow_joints(reports, chosen)
+        chosen = set(most_overdue(looks, allowance.looks))
+        posed = self.follow_joints(reports, chosen, allowance.is_short)
         for report in reports:
             report.findings += report.scene.settle(report.frame, posed)
         cases = [(report, case) for report in reports for case in report.scene.cases.values()]
         newcomers = [case for _, case in cases if not case.looks and case not in chosen]
-        chosen.update(newcomers[: most_looks - len(chosen)])
+        chosen.update(newcomers[: allowance.looks - len(chosen)])
         due = [(r, c) for r, c in cases if c in chosen and (c.track.is_in_view or c.track.down)]
         self.reconsider(due)
         for report in reports:
@@ -130,13 +132,21 @@ class Pipeline:
             report.faces = scene.faces(time_s)
         return reports
 
-    def follow_joints(self, reports: list[Report], looked_at: set[Case]) -> set[Track]:
-        wanted = [(r, track) for r in reports for track in r.scene.due_a_pose(looked_at)]
+    def follow_joints(
+        self, reports: list[Report], looked_at: set[Case], is_short: bool
+    ) -> set[Track]:
+        due = [(r, track) for r in reports for track in r.scene.due_a_pose(looked_at)]
+        wanted = [
+            (r, t) for r, t in due if not (is_short and r.scene.recognises(t, r.frame, looked_at))
+        ]
         subjects = [replace(subject(r.frame, t), is_steady=r.scene.is_steady(t)) for r, t in wanted]
         estimates = estimator.estimate(self.runtime.pose, subjects)
         for (report, track), joints in zip(wanted, estimates, strict=True):
             track.follow(joints, report.frame.time_s)
-        return {track for _, track in wanted}
+            track.likeness = (
+                Likeness.of(report.frame, track.xyxy, track.joints) if is_short else None
+            )
+        return {track for _, track in due}
 
     def reconsider(self, due: list[tuple[Report, Case]]) -> None:
         """A track can slide onto a chair, on which the pose network will still draw a skeleton."""

@@ -96,6 +96,15 @@ class Scene:
         case = self.cases.get(track.id)
         return bool(case and case not in self.unsteady and not track.down and track.joints.any())
 
+    def recognises(self, track: Track, frame: Frame, looked_at: Collection[Case]) -> bool:
+        """Follows a steady walker by their looks, if it can. A close look needs their limbs too."""
+        if not (track.likeness and self.is_steady(track)) or self.cases[track.id] in looked_at:
+            return False
+        if track.lean or (joints := track.likeness.find(frame, track.joints)) is None:
+            return False
+        track.follow(joints, self.time_s)
+        return True
+
     def visible(self) -> list[Case]:
         """Those in view, and the fallen where they were last seen."""
         return [case for case in self.cases.values() if case.track.is_in_view or case.down]

@@ -8,6 +8,7 @@ import numpy as np
 
 from detector.geometry import OUTWARDS, bounds, centres, iou, longer_side, share_inside, sizes
 from detector.pose import skeleton
+from detector.pose.likeness import Likeness
 from detector.types import Floats, Joints
 
 MIN_SCORE_TO_CONTINUE = 0.15
@@ -60,6 +61,7 @@ class Track:
     started_s: float = inf
     sought_s: float = -inf  # when they were last looked for, which is not in every frame
     last_shoulders: Floats | None = None
+    likeness: Likeness | None = None  # from the last run of the pose network
     velocity: Floats = field(default_factory=lambda: np.zeros(2))  # pixels a second
 
     last_sure: tuple[Floats, float] | None = None  # its box and `seen_s` after the frame before

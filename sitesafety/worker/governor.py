@@ -1,6 +1,6 @@
 """Keeps steps short when a worker has too much to do: gear gives way first, then the search for people.
 
-Following those who are tracked is never rationed, so falls slow down only when that alone is too much.
+Following those who are tracked is never rationed, only made cheaper, so falls slow down last.
 """
 
 from math import inf
@@ -27,7 +27,7 @@ class Governor:
         self.looks += max(LEAST_LOOKS, self.budget - self.batch)
         views, self.views = divmod(self.views, 1)
         looks, self.looks = divmod(self.looks, 1)
-        return Allowance(int(views), int(looks))
+        return Allowance(int(views), int(looks), is_short=self.budget < 2 * self.batch)
 
     def pace(self, step_s: float) -> None:
         count, seconds, recent_s = self.steps

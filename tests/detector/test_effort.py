@@ -8,6 +8,7 @@ import pytest
 
 from detector.frames import Frame
 from detector.pipeline import Allowance, Pipeline
+from detector.pose.likeness import Likeness
 from detector.rules import Rules
 from detector.scene import Scene
 from detector.video import actors, demo
@@ -102,6 +103,15 @@ def test_a_newcomers_violation_does_not_wait_for_everyone_elses_routine(pipeline
     assert (finding.kind, finding.start_s > 3) == (Kind.NO_HELMET, True)
 
 
+def test_a_worker_that_is_short_of_time_runs_the_pose_network_less(pipeline, runs):
+    counts = []
+    for is_short in (False, True):
+        runs.clear()
+        play(pipeline, [Scene(HELMET)], pacing, 0, 10, allowance=Allowance(4, 4, is_short))
+        counts.append(runs["pose"])
+    assert counts[1] < 0.85 * counts[0]
+
+
 def test_long_steps_cut_gear_first_and_short_ones_give_it_back():
     governor, allowances = Governor(batch=4), []
     for step_s in [0.5] * 20 + [0.05] * 20:
@@ -122,3 +132,25 @@ def test_strain_is_told_only_when_gear_keeps_being_late():
         second for second, delay_s in enumerate(delays) if governor.is_strained(second, delay_s)
     ]
     assert strained == list(range(33, 44))
+
+
+@pytest.mark.parametrize(
+    ("across", "down", "degrees", "is_found"),
+    [(13, 2, 0, True), (-9, -5, 0, True), (0, 16, 0, False), (0, 0, 12, False), (200, 0, 0, False)],
+)
+def test_a_walker_is_followed_by_their_looks_unless_they_drop_tip_or_leave(
+    across, down, degrees, is_found
+):
+    def frame(xyxy, degrees, time_s):
+        picture = demo.empty_yard().copy()
+        actors.draw(picture, actors.figure(280, 0), xyxy, degrees)
+        return Frame(picture, time_s)
+
+    xyxy, joints = np.array([324.0, 120, 436, 400]), body(380, 400, 280).joints
+    likeness = Likeness.of(frame(xyxy, 0, 0), xyxy, joints)
+    moved = xyxy + (across, down) * 2
+    found = likeness.find(frame(moved, degrees, 0.2), joints)
+    assert found == (
+        pytest.approx(joints + np.array([across, down, 0]), abs=2.5) if is_found else None
+    )
+    assert likeness.find(frame(xyxy, 0, 1.1), joints) is None
