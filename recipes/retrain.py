@@ -25,18 +25,17 @@ from detector.weights import SHIPPED
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 DETECTOR_SIZE = 416 if DEVICE == "cuda" else 320
 BATCH = {"detector": 128, "pose": 256} if DEVICE == "cuda" else {"detector": 16, "pose": 32}
-LOADERS = 5 if DEVICE == "cuda" else 0
+LOADERS = 4 if DEVICE == "cuda" else 0
 SPORTS_WEIGHT = 0.4  # those pictures label one person each, but in postures that no others show
-HANDS_WEIGHT = 2.2  # few pictures have gloves or bare hands that people labelled
+GLOVES_WEIGHT = 1.6  # few pictures show any
 REPORT_EVERY_STEPS = 500
 
 
 def for_detector(images: Iterable[Labelled]) -> Iterator[Labelled]:
     for image in images:
         sports = SPORTS_WEIGHT if image.source.startswith("lsp") else 1
-        labelled = image.boxes.of(*image.known & {"gloves", "no_gloves"})
-        hands = HANDS_WEIGHT if len(labelled) else 1
-        yield replace(image, weight=image.weight * sports * hands)
+        gloves = GLOVES_WEIGHT if len(image.boxes.of("gloves")) else 1
+        yield replace(image, weight=image.weight * sports * gloves)
 
 
 def main() -> None:
