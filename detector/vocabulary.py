@@ -110,3 +110,9 @@ class Answer(IntEnum):
     NEITHER = 0  # no person, head, hand or trunk
     YES = 1  # a person, or the gear worn
     NO = 2  # the bare part
+
+
+def meaning_in(text: str) -> tuple[str, str] | None:
+    """A data set's name for a class and ours, from NAME=CLASS."""
+    name, _, label = map(str.strip, text.rpartition("="))
+    return (name, label) if name and label in (*CLASSES, IGNORE) else None

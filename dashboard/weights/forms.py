@@ -10,7 +10,7 @@ from dashboard.incidents import disk
 from dashboard.sites.models import NAME_LENGTH
 from dashboard.weights.models import WeightSet
 from dashboard.weights.types import MOST_WEIGHTS_BYTES
-from detector.vocabulary import CLASSES, IGNORE
+from detector.vocabulary import CLASSES, IGNORE, meaning_in
 
 MOST_SETS = 10
 LARGEST_HEADER = 2**20
@@ -77,9 +77,8 @@ class ImagesForm(forms.Form):
     def clean_told(self) -> dict[str, str]:
         told = {}
         for pair in filter(str.strip, re.split("[,;\uff0c\uff1b]", self.cleaned_data["told"])):
-            name, __, label = map(str.strip, pair.rpartition("="))
-            if not name or label not in (*CLASSES, IGNORE):
+            if not (meaning := meaning_in(pair)):
                 text = _("Write NAME=CLASS, with one of: %(classes)s")
                 raise forms.ValidationError(text, params={"classes": ", ".join((*CLASSES, IGNORE))})
-            told[name] = label
+            told[meaning[0]] = meaning[1]
         return told

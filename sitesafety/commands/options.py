@@ -10,7 +10,7 @@ from pathlib import Path
 lazy import django
 lazy from django.db import Error as DatabaseError
 
-from detector.vocabulary import CLASSES, IGNORE, Device
+from detector.vocabulary import CLASSES, IGNORE, Device, meaning_in
 lazy from detector.runtimes import Runtime, open_runtime
 lazy from detector.weights import models_in
 
@@ -31,12 +31,11 @@ def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
 
 
 def meaning(text: str) -> tuple[str, str]:
-    name, _, label = text.rpartition("=")
-    if not name or label.strip() not in (*CLASSES, IGNORE):
+    if not (pair := meaning_in(text)):
         raise argparse.ArgumentTypeError(
             f"write NAME=CLASS, with one of {', '.join(CLASSES)}, or {IGNORE}"
         )
-    return name.strip(), label.strip()
+    return pair
 
 
 def add_mapping(parser: argparse.ArgumentParser) -> None:

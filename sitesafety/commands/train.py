@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="to score on (default: DATA's own, or every tenth image)",
     )
     options.add_mapping(parser)
-    add("--from-scratch", action="store_true", default=None, help="start from random weights")
+    add("--from-scratch", action="store_true", help="start from random weights")
     add("--architecture", choices=("bot", "stock"), help="YOLOv5s with BoT, or without")
     add("--preset", choices=plan.PRESETS, help="the detector's settings in Shi et al.")
     add("--size", type=input_size, metavar="PX", help="of the input (default: that of the weights)")
@@ -66,7 +66,7 @@ def plan_of(given: argparse.Namespace, start: Weights, *, on_gpu: bool) -> plan.
     if given.network == "pose" and (given.preset or given.architecture):
         raise Unusable("--preset and --architecture are for the detector.")
     made = plan.PRESETS.get(given.preset) or replace(
-        plan.usual(given.network, start.size, from_scratch=bool(given.from_scratch), on_gpu=on_gpu),
+        plan.usual(given.network, start.size, from_scratch=given.from_scratch, on_gpu=on_gpu),
         architecture=start.architecture,
     )
     named = {name: getattr(given, name) for name in ("architecture", "size", "batch", "seed")}

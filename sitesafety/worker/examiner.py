@@ -18,6 +18,7 @@ from detector.datasets import open_data
 from detector.errors import Unreadable, Unusable
 from detector.evaluation import thresholds
 from detector.evaluation.images import score_images
+from detector.evaluation.outcomes import SAME_PERSON_IOU
 from detector.geometry import iou
 from detector.packs import Labelled
 from detector.pipeline import Pipeline
@@ -33,7 +34,7 @@ from sitesafety.worker.messages import Networks
 from sitesafety.worker.recordings import NICENESS
 
 BLIND = "they do not find the man in a sample photo, or not his joints"
-SAME_PERSON_IOU, MOST_IMAGES = 0.3, 1000
+MOST_IMAGES = 1000
 
 type Tell = Callable[[float], None]
 

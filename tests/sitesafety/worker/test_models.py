@@ -14,6 +14,7 @@ from dashboard.incidents import handling, store
 from dashboard.incidents.models import Incident, Review
 from dashboard.sites.models import Site
 from dashboard.weights import trials
+from dashboard.weights.forms import ImagesForm
 from dashboard.weights.models import WeightSet
 from dashboard.weights.types import Result
 from detector.drawing import jpeg
@@ -53,6 +54,15 @@ def work():
 def test_a_pickle_is_turned_away_unread(upload, media):
     assert "not a safetensors file" in upload(pickle.dumps({"weights": [1] * 50})).text
     assert not (media / "models").exists()
+
+
+def test_class_names_are_read_as_the_command_reads_them(db):
+    def told(text):
+        (form := ImagesForm({"told": text})).is_valid()
+        return form.cleaned_data.get("told")
+
+    assert told("head = no_helmet; cone=ignore,") == {"head": "no_helmet", "cone": "ignore"}
+    assert [told(text) for text in ("head=hat", "=helmet", "helmet")] == [None] * 3
 
 
 def spoil(value):
