@@ -12,6 +12,8 @@ from filelock import FileLock
 from platformdirs import user_data_path
 lazy from psycopg_pool import ConnectionPool
 
+KEY_FILE, SERVE_LOCK = "secret_key", "serve.lock"  # in the data folder
+
 
 def data_dir() -> Path:
     folder = Path(os.environ.get("SITESAFETY_DATA_DIR") or user_data_path("sitesafety")).absolute()
@@ -23,7 +25,7 @@ def secret_key(folder: Path) -> str:
     """The given key, or one that the first process to start makes for all that share the folder."""
     if given := os.environ.get("SITESAFETY_SECRET_KEY"):
         return given
-    path = folder / "secret_key"
+    path = folder / KEY_FILE
     with FileLock(folder / "secret_key.lock"):
         if not path.exists():
             draft = path.with_suffix(".part")

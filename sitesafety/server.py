@@ -21,6 +21,7 @@ from dashboard.live import push
 from dashboard.notifications.courier import Courier
 from sitesafety import startup_cameras
 from sitesafety.asgi import application
+from sitesafety.environment import SERVE_LOCK
 lazy from sitesafety.embedded import embedded_celery
 
 GC_AFTER_OBJECTS = 20_000
@@ -77,7 +78,7 @@ def serve(host: str, port: int, sources: Sequence[str], *, demo: bool) -> int:
     with ExitStack() as stack:
         try:
             if not settings.REDIS_URL:
-                stack.enter_context(FileLock(settings.DATA_DIR / "serve.lock", blocking=False))
+                stack.enter_context(FileLock(settings.DATA_DIR / SERVE_LOCK, blocking=False))
             listener = stack.enter_context(listen(host, port))
             call_command("migrate", verbosity=0)
         except Timeout:

@@ -24,6 +24,7 @@ from dashboard.notifications.models import Contact
 from dashboard.retention import pairing
 from detector.errors import Unreadable, Unusable
 from sitesafety.analysis.progress import counted
+from sitesafety.environment import KEY_FILE, SERVE_LOCK
 from sitesafety.upkeep import tables
 
 FORMAT, ABOUT, KEY = 1, "backup.json", "secret_key"
@@ -119,7 +120,7 @@ def put_files_back(archive: ZipFile) -> None:
 def take_key(key: str) -> None:
     """Where the environment gives another, what the old one sealed is sealed anew."""
     if not os.environ.get("SITESAFETY_SECRET_KEY"):
-        (settings.DATA_DIR / KEY).write_text(key)
+        (settings.DATA_DIR / KEY_FILE).write_text(key)
         return
     for model, field in SEALED:
         for pk, token in model.objects.values_list("pk", field):
@@ -128,7 +129,7 @@ def take_key(key: str) -> None:
 
 def restore(path: Path) -> dict[str, Any]:
     try:
-        with ZipFile(path) as archive, FileLock(settings.DATA_DIR / "serve.lock", timeout=0):
+        with ZipFile(path) as archive, FileLock(settings.DATA_DIR / SERVE_LOCK, timeout=0):
             if ABOUT not in archive.namelist():
                 raise Unreadable("it is not a backup of SiteSafety")
             if (about := json.loads(archive.read(ABOUT)))["format"] > FORMAT:

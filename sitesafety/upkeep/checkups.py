@@ -31,6 +31,7 @@ from detector.ppe.calibration import Calibration
 from detector.runtimes import runs_on_cuda
 from detector.vocabulary import Device
 from detector.weights import models_in
+from sitesafety.environment import KEY_FILE
 from sitesafety.upkeep.backups import SEALED, has_tables
 
 GB, LEAST_SHARED_MEMORY = 2**30, 256 * 2**20
@@ -166,7 +167,7 @@ class Doctor:
         if len(settings.SECRET_KEY) < LEAST_KEY_LENGTH:
             fix = "Back up, and restore under a key from scripts/make-secrets."
             raise Ailment(f"it has fewer than {LEAST_KEY_LENGTH} characters", fix)
-        path = settings.DATA_DIR / "secret_key"
+        path = settings.DATA_DIR / KEY_FILE
         if path.exists() and path.stat().st_mode & 0o077:
             raise Ailment("other users may read it", f"Run chmod 600 {path}")
         pairs = (
